@@ -1,0 +1,40 @@
+/* One LLVM module on its way through the passes, with what they need to know about it. */
+#ifndef OFFCC_UNIT_H
+#define OFFCC_UNIT_H
+
+#include "config/settings.h"
+#include "runtime/abi.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+struct launched_kernel {
+    const char *name;
+    struct offcc_kernel_facts facts;
+};
+
+struct unit {
+    struct arena arena;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMTargetDataRef layout;
+    LLVMTypeRef void_type, i1, i8, i32, i64, ptr;
+
+    /* Set by whoever opens the unit. */
+    const struct settings *settings;
+    const struct gpu *gpu; /* null for host code */
+    struct unit *host;     /* the same source's host code, or null where there is none */
+    char optimization;     /* what follows -O: one of "0123sz" */
+    bool remarks;          /* whether passes say what they declined, and why */
+
+    /* Left by the passes. */
+    const char *id;                       /* host code, after launch_name_kernels: unique to this object */
+    LIST(struct launched_kernel) kernels; /* device code, after the `kernels` pass */
+};
+
+/* Takes ownership of the module and of its context. */
+void unit_open(struct unit *unit, LLVMModuleRef module);
+void unit_close(struct unit *unit);
+
+#endif

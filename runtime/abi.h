@@ -1,0 +1,27 @@
+/* What the passes, the host runtime and the device runtime agree on. Objects store these layouts, so they
+   change only together with the device-code format's version. */
+#ifndef OFFCC_ABI_H
+#define OFFCC_ABI_H
+
+#include <stdint.h>
+
+/* What the host must know to launch one kernel, merged over all the GPUs that it was built for. All zero
+   until the kernel's device code is finished. */
+struct offcc_kernel_facts {
+    uint64_t scratch_per_team; /* bytes of device memory that each team borrows for a launch */
+    uint32_t threads;          /* to ask for when no clause does; each GPU's own bound then caps it */
+    uint32_t trips_per_team;   /* loop iterations that one team takes at a time */
+    uint32_t teams;            /* the most teams to launch when no clause gives a number */
+    uint32_t reserved;
+};
+
+/* A launch's scratch memory is this header, zero between launches, and then each team's part. */
+enum { OFFCC_SCRATCH_HEADER = 256 };
+
+/* Room that each kernel sets aside for the device runtime's `struct thread`. */
+enum { OFFCC_THREAD_BYTES = 256 };
+
+/* As a static chunk size, of either width: one chunk each, of about the same length. */
+#define OFFCC_EVEN_CHUNKS (-1)
+
+#endif
