@@ -1,0 +1,99 @@
+# What every test file shares: `load common`. A file with a setup of its own calls common_setup first.
+# shellcheck shell=bash disable=SC2034,SC2154 # the tests read these variables, and bats sets the others
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+TESTS=$ROOT/tests
+PREFIX=${TEST_PREFIX:-$ROOT/build}
+LLVM_BINDIR=${LLVM_BINDIR:-$("${LLVM_CONFIG:-llvm-config-22}" --bindir)}
+
+# Starts the test in an empty directory, with an empty TMPDIR and none of the user's settings.
+common_setup() {
+    unset "${!OFFCC_@}" "${!OMP_@}" "${!LIBOMPTARGET_@}" "${!KMP_@}"
+    export OMP_TARGET_OFFLOAD=mandatory
+    export PATH=$PREFIX/bin:$LLVM_BINDIR:$PATH
+    export TMPDIR=$BATS_TEST_TMPDIR/tmp
+    mkdir -p "$TMPDIR" "$BATS_TEST_TMPDIR/work"
+    cd "$BATS_TEST_TMPDIR/work" || return
+}
+
+setup() {
+    common_setup
+}
+
+fail() {
+    printf '%s\n' "$@" >&2
+    return 1
+}
+
+# Skips the test for want of a tool, except in CI, where nothing may be skipped.
+missing() {
+    [[ ${CI:-} != true ]] || fail "$1 is missing, and CI skips nothing" || return
+    skip "$1 is missing"
+}
+
+# Puts ptxas on PATH, from any place where offcc would find it.
+require_ptxas() {
+    local folder
+    command -v ptxas >/dev/null && return
+    for folder in "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda /opt/cuda "$PREFIX/lib/offcc/cuda"; do
+        if [[ -n $folder && -x $folder/bin/ptxas ]]; then
+            PATH=$PATH:$folder/bin
+            return
+        fi
+    done
+    missing ptxas
+}
+
+# The assertions on $status and $output follow a `run`.
+
+assert_success() {
+    ((status == 0)) || fail "exit status $status, with output:" "$output" "${stderr:-}"
+}
+
+# assert_error TEXT...: the command exited with status 1, said each TEXT, and left no temporary file.
+assert_error() {
+    ((status == 1)) || fail "exit status $status, not 1, with output:" "$output" || return
+    assert_contains "$@" && assert_no_temporaries
+}
+
+assert_output() {
+    assert_equal "$output" "$1"
+}
+
+assert_contains() {
+    local text
+    for text; do
+        [[ $output == *"$text"* ]] || fail "no '$text' in the output:" "$output" || return
+    done
+}
+
+refute_contains() {
+    local text
+    for text; do
+        [[ $output != *"$text"* ]] || fail "'$text' is in the output:" "$output" || return
+    done
+}
+
+assert_matches() {
+    [[ $output =~ $1 ]] || fail "nothing matches '$1' in the output:" "$output"
+}
+
+# assert_equal ACTUAL EXPECTED
+assert_equal() {
+    [[ $1 == "$2" ]] || fail "expected: $2" "     got: $1"
+}
+
+refute_file() {
+    local file
+    for file; do
+        [[ ! -e $file ]] || fail "$file exists" || return
+    done
+}
+
+assert_no_temporaries() {
+    local left
+    left=$(find "$TMPDIR" -mindepth 1 ! -name '__KMP_REGISTERED_LIB_*' && find . -name '.offcc-*')
+    [[ -z $left ]] || fail "temporary files are left:" "$left"
+}
