@@ -20,6 +20,14 @@ struct gpu {
     unsigned default_teams;   /* the most blocks that a launch gets unasked */
     unsigned shared_bytes;    /* static shared memory that one block may have */
     unsigned max_blocks;      /* resident on one multiprocessor or compute unit */
+
+    /* What the resident blocks of one multiprocessor or compute unit share: the inputs of occupancy. */
+    unsigned max_warps;             /* resident at once */
+    unsigned register_file;         /* 32-bit vector registers, counting each lane's */
+    unsigned max_registers;         /* of one thread */
+    unsigned register_granule;      /* a thread's registers are allotted in multiples of this */
+    unsigned schedulers;            /* SIMDs or partitions, which split the warps and registers evenly */
+    unsigned shared_bytes_per_unit; /* shared memory */
 };
 
 struct switch_setting {
@@ -48,9 +56,21 @@ struct settings {
     const char *cl_std;
     string_list flags;                /* for clang, before the command line's own */
     LIST(struct kernel_rule) kernels; /* weakest first */
+
+    struct origin gpus_origin, cl_std_origin;
+    LIST(struct origin) flag_origins; /* one for each of `flags` */
 };
 
 /* What holds for the kernel with this source-level name, once its rules and the command line are weighed. */
 struct kernel_settings settings_for_kernel(const struct settings *settings, const char *name);
+
+/* Appends what the passes need (the kernel rules and uniform-block, with their origins) as arguments that
+   each start with SETTINGS_OPTION, so that the reader may also declare it to getopt_long. */
+#define SETTINGS_OPTION "--setting="
+void settings_to_arguments(struct arena *arena, const struct settings *settings, string_list *arguments);
+
+/* Takes one whole such argument into `settings`, which starts zeroed. Returns false, printing nothing, if
+   `argument` is not one. */
+bool settings_read_argument(struct arena *arena, struct settings *settings, const char *argument);
 
 #endif

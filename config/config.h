@@ -1,0 +1,53 @@
+/* Profiles: finding them, layering them with the command line, and showing the result. A function that fails
+   has already printed why. Link with $(CONFIG_OBJECTS) $(CONFIG_LIBS). */
+#ifndef OFFCC_CONFIG_H
+#define OFFCC_CONFIG_H
+
+#include "config/settings.h"
+
+#include <stdio.h>
+
+enum language {
+    LANGUAGE_NONE, /* no source at all: a link, or --print-profile alone */
+    LANGUAGE_C,
+    LANGUAGE_CXX,
+    LANGUAGE_FORTRAN,
+    LANGUAGE_OPENCL,
+    LANGUAGE_CUDA,
+    LANGUAGE_HIP,
+    LANGUAGE_OTHER, /* assembly, IR and the like */
+};
+
+/* What the command line says. Starts zeroed; the switches' origins stay COMMAND_LINE. */
+struct config_choices {
+    string_list arch;     /* each --offload-arch value; an item may be a comma-separated list */
+    string_list profiles; /* OFFCC_PROFILE's value, then each --profile value; comma-separated likewise */
+    struct switch_setting openmp, openacc, uniform_block;
+    const char *cl_std;
+    /* Names the GPUs that `native` stands for, or reports why it cannot. If null, `native` is refused. */
+    bool (*find_native_gpus)(struct arena *arena, struct origin origin, string_list *names);
+};
+
+struct config;
+
+/* Reads nothing yet. Each file is read when first needed, once, and all results live in `arena`. */
+struct config *config_open(struct arena *arena, const char *builtin_folder);
+
+/* The GPU with this name in any letter case, or null. One name always gives the same pointer. */
+const struct gpu *config_find_gpu(struct config *config, const char *name, struct origin origin);
+
+/* The settings for one source, or for none (null, LANGUAGE_NONE); "-" is standard input. The options that
+   offcc itself understands have been taken out of `settings->flags` and weighed as keys. */
+bool config_resolve(struct config *config, const struct config_choices *choices, const char *source,
+                    enum language language, struct settings *settings);
+
+/* --print-profile: a profile that gives these settings again, with each origin in a comment. */
+void config_print_profile(struct config *config, const struct settings *settings, FILE *stream);
+
+/* --list-profiles: the built-in profiles, and the variants of the working directory's project file. */
+bool config_list_profiles(struct config *config, FILE *stream);
+
+/* The absolute path of every profile read so far, built-in ones included. */
+const string_list *config_files_read(const struct config *config);
+
+#endif
