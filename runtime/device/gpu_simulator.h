@@ -1,0 +1,75 @@
+/* The primitives of gpu.h as calls into the simulator. */
+#ifndef OFFCC_GPU_SIMULATOR_H
+#define OFFCC_GPU_SIMULATOR_H
+
+#include "runtime/device/gpu.h"
+#include "runtime/simulator/calls.h"
+
+GPU_INLINE uint32_t gpu_thread(void) {
+    return __offcc_sim_id(SIM_THREAD);
+}
+
+GPU_INLINE uint32_t gpu_threads(void) {
+    return __offcc_sim_id(SIM_THREADS);
+}
+
+GPU_INLINE uint32_t gpu_team(void) {
+    return __offcc_sim_id(SIM_TEAM);
+}
+
+GPU_INLINE uint32_t gpu_teams(void) {
+    return __offcc_sim_id(SIM_TEAMS);
+}
+
+GPU_INLINE void gpu_barrier(void) {
+    __offcc_sim_barrier(0, 0);
+}
+
+GPU_INLINE void gpu_rendezvous(void) {
+    __offcc_sim_rendezvous();
+}
+
+/* The least that hardware may answer. */
+GPU_INLINE uint64_t gpu_active_lanes(void) {
+    return (uint64_t)1 << (__offcc_sim_id(SIM_RANK) % __offcc_lanes());
+}
+
+GPU_INLINE void gpu_sync_lanes(uint64_t mask) {
+    __offcc_sim_ballot(mask, 0);
+}
+
+GPU_INLINE uint64_t gpu_ballot(uint64_t mask, bool vote) {
+    return __offcc_sim_ballot(mask, vote);
+}
+
+GPU_INLINE uint32_t gpu_shuffle_down(uint64_t mask, uint32_t value, uint32_t distance) {
+    return __offcc_sim_shuffle_down(mask, value, distance);
+}
+
+/* A team's threads take turns on one core, so only the compiler could reorder their accesses. */
+GPU_INLINE void gpu_fence_team(void) {
+    __atomic_signal_fence(__ATOMIC_ACQ_REL);
+}
+
+/* Teams run on different cores. */
+GPU_INLINE void gpu_fence_device(void) {
+    __atomic_thread_fence(__ATOMIC_ACQ_REL);
+}
+
+GPU_INLINE void gpu_wait_for_change(GPU_SHARED uint32_t *word, uint32_t old) {
+    __offcc_sim_wait_for_change((const uint32_t *)word, old);
+}
+
+GPU_INLINE void gpu_pause(void) {
+    __offcc_sim_pause();
+}
+
+GPU_INLINE uint64_t gpu_nanoseconds(void) {
+    return __offcc_sim_nanoseconds();
+}
+
+GPU_INLINE _Noreturn void gpu_fail(const char *message) {
+    __offcc_sim_fail(message);
+}
+
+#endif
