@@ -3,6 +3,6 @@
 #define OFFCC_HOST_H
 
 /* Puts the simulator in the CUDA driver's place. A simulator image calls it before it registers itself. */
-void __offcc_start_simulator(void);
+void __offcc_start_simulator(unsigned lanes);
 
 #endif
