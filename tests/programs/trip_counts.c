@@ -28,14 +28,25 @@ FORM(split_teams, OMP(target teams num_teams(4)) OMP(distribute))
 FORM(split_threads, OMP(target) OMP(parallel num_threads(7)) OMP(for))
 FORM(split_nowait, OMP(target parallel num_threads(7)) OMP(for nowait))
 FORM(lone_for, OMP(target) OMP(for))
-FORM(teams_loop, OMP(target teams loop))
-FORM(parallel_loop, OMP(target parallel loop))
+
+/* A `loop` region cannot hold an atomic construct. */
+static void loop_construct(int count) {
+    int hits[SIZE] = {0};
+#pragma omp target teams loop
+    for (int i = 0; i < count; i++)
+        hits[i]++;
+#pragma omp target parallel loop
+    for (int i = 0; i < count; i++)
+        hits[i] += 10;
+    CASE("loop, %d trips", count);
+    CHECK_EACH(SIZE, hits[at], at < count ? 11 : 0);
+}
 
 int main(void) {
     void (*const forms[])(int) = {combined,       combined_few_threads, combined_simd, teams_only,
                                   teams_simd,     threads_only,         threads_simd,  simd_only,
                                   split_combined, split_teams,          split_threads, split_nowait,
-                                  lone_for,       teams_loop,           parallel_loop};
+                                  lone_for,       loop_construct};
     const int counts[] = {-5, 0, 1, 2, 31, 64, 127, 257, 4099};
     for (int form = 0; form < COUNT(forms); form++)
         for (int k = 0; k < COUNT(counts); k++)
