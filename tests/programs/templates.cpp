@@ -76,7 +76,9 @@ void instances() {
     CHECK_EQUAL((scaled_sum<double, -2>(400)), -1200);
 }
 
-void lambdas() {
+// In a function that is not inline, clang numbers lambdas differently for the host and the device, and
+// then leaves out the kernels of templates instantiated with them.
+inline void lambdas() {
     int offset = 5, values[101] = {};
     CASE("lambdas");
     CHECK_EQUAL(sum_of(100, [=](int i) { return i + offset; }), 5450);
