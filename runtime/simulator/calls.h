@@ -43,6 +43,10 @@ void __offcc_sim_pause(void);
 /* Follows each read that a spin loop could be waiting on, and now and then lets another thread run. */
 void __offcc_sim_poll(void);
 
+const void *__offcc_sim_stack_top(void);
+const void *__offcc_sim_dispatch_packet(void);
+const void *__offcc_sim_hidden_arguments(void);
+
 uint64_t __offcc_sim_nanoseconds(void);
 _Noreturn void __offcc_sim_fail(const char *message);
 

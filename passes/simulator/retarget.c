@@ -1,0 +1,142 @@
+/* Expects optimized NVPTX or AMDGPU code, and leaves x86-64 code for the simulator. Address spaces stay in
+   the types: the host's back end takes them all for flat memory. Refuses assembly, and intrinsics that have
+   no counterpart. */
+#include "config/base/text.h"
+#include "passes/simulator/rewrite.h"
+#include "passes/simulator/simulator.h"
+#include "runtime/simulator/image.h"
+
+#define HOST_LAYOUT "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+
+static const unsigned whole_function = (unsigned)LLVMAttributeFunctionIndex;
+
+static void delete_global(struct unit *device, const char *name) {
+    LLVMValueRef global = LLVMGetNamedGlobal(device->module, name);
+    if (global) LLVMDeleteGlobal(global);
+}
+
+/* An empty statement with no operands only fences the compiler, on any target. */
+static bool is_gpu_assembly(LLVMValueRef call) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    if (!LLVMIsAInlineAsm(callee)) return false;
+    size_t length;
+    LLVMGetInlineAsmAsmString(callee, &length);
+    return length || LLVMGetNumArgOperands(call) || LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVoidTypeKind;
+}
+
+static bool refuse_assembly(struct unit *device) {
+    sim_values instructions = sim_instructions(device);
+    for (size_t i = 0; i < instructions.count; i++) {
+        LLVMValueRef each = instructions.items[i];
+        if (LLVMIsACallBrInst(each) || (LLVMIsACallInst(each) && is_gpu_assembly(each)))
+            return sim_refuse(device, each, "inline assembly");
+    }
+    return true;
+}
+
+static unsigned host_convention(unsigned convention) {
+    return convention == LLVMFastCallConv ? convention : LLVMCCallConv;
+}
+
+/* Whether a loop could wait for another thread by repeating this instruction. */
+static bool could_spin(LLVMValueRef instruction) {
+    if (LLVMIsALoadInst(instruction)) return LLVMIsAtomic(instruction) || LLVMGetVolatile(instruction);
+    return (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction)) &&
+           LLVMGetFirstUse(instruction);
+}
+
+static void adapt_call(struct unit *device, LLVMValueRef call, uint32_t *sites) {
+    LLVMSetInstructionCallConv(call, host_convention(LLVMGetInstructionCallConv(call)));
+    const char *callee = sim_name(LLVMGetCalledValue(call));
+    if (text_is(callee, "__offcc_sim_barrier") || text_is(callee, "__offcc_sim_converge")) {
+        LLVMSetOperand(call, 0, sim_i32(device, ++*sites));
+    } else if (text_is(callee, "__offcc_sim_id")) {
+        sim_build_before(device, call);
+        sim_replace(call, sim_read_id(device, LLVMGetOperand(call, 0)));
+    }
+}
+
+static void adapt_instructions(struct unit *device) {
+    uint32_t sites = 0;
+    sim_values instructions = sim_instructions(device);
+    for (size_t i = 0; i < instructions.count; i++) {
+        LLVMValueRef each = instructions.items[i];
+        /* The host knows only two scopes, and would drop a fence of any other. */
+        if (LLVMIsAtomic(each) && !LLVMIsAtomicSingleThread(each)) LLVMSetAtomicSingleThread(each, false);
+        if (could_spin(each)) {
+            sim_build_before(device, LLVMGetNextInstruction(each));
+            sim_call(device, device->void_type, "__offcc_sim_poll", NULL);
+        } else if (LLVMIsACallInst(each)) {
+            adapt_call(device, each, &sites);
+        }
+    }
+}
+
+static void set_attribute(LLVMValueRef function, const char *name, const char *value) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMAddAttributeAtIndex(
+        function, whole_function,
+        LLVMCreateStringAttribute(context, name, (unsigned)strlen(name), value, (unsigned)strlen(value)));
+}
+
+static void adapt_definition(struct unit *device, LLVMValueRef function) {
+    enum { ASYNCHRONOUS_TABLES = 2 };
+    LLVMSetFunctionCallConv(function, host_convention(LLVMGetFunctionCallConv(function)));
+    set_attribute(function, "target-cpu", SIMULATOR_PROCESSOR);
+    set_attribute(function, "tune-cpu", "generic");
+    set_attribute(function, "target-features", "+cx16");
+    set_attribute(function, "probe-stack", "inline-asm");
+    set_attribute(function, "stack-probe-size", arena_format(&device->arena, "%d", SIM_PROBE_BYTES));
+    LLVMAddAttributeAtIndex(
+        function, whole_function,
+        LLVMCreateEnumAttribute(device->context, sim_attribute_kind("uwtable"), ASYNCHRONOUS_TABLES));
+
+    /* The back end's own calls to memcpy or sin must reach the host's, or the device's would call itself. */
+    if (simulator_provides(sim_name(function))) {
+        const char *name = arena_format(&device->arena, "%s.device", sim_name(function));
+        LLVMSetValueName2(function, name, strlen(name));
+    }
+}
+
+/* On a GPU every function is local to its image. Only a new declaration can say otherwise. */
+static void redeclare(struct unit *device, LLVMValueRef function) {
+    const char *name = arena_string(&device->arena, sim_name(function));
+    LLVMSetValueName2(function, "", 0);
+    LLVMValueRef import = LLVMAddFunction(device->module, name, LLVMGlobalGetValueType(function));
+    LLVMSetLinkage(import, LLVMGetLinkage(function));
+    LLVMReplaceAllUsesWith(function, import);
+    LLVMDeleteFunction(function);
+}
+
+static void adapt_functions(struct unit *device) {
+    sim_values functions = sim_functions(device);
+    for (size_t i = 0; i < functions.count; i++) {
+        LLVMValueRef function = functions.items[i];
+        if (!LLVMIsDeclaration(function))
+            adapt_definition(device, function);
+        else if (!LLVMGetIntrinsicID(function))
+            redeclare(device, function);
+    }
+}
+
+bool simulator_retarget(struct unit *device) {
+    /* Nothing will remove unused code from here on. */
+    delete_global(device, "llvm.used");
+    delete_global(device, "llvm.compiler.used");
+    if (!refuse_assembly(device)) return false;
+
+    struct sim_shared shared = {0};
+    sim_gather_constructors(device);
+    sim_lower_variadics(device);
+    if (!sim_flatten_narrow_globals(device) || !sim_place_shared(device, &shared) ||
+        !sim_lower_narrow_pointers(device, &shared) || !sim_lower_intrinsics(device, &shared))
+        return false;
+    sim_export_kernels(device, &shared);
+    adapt_instructions(device);
+    adapt_functions(device);
+
+    LLVMSetTarget(device->module, SIMULATOR_TRIPLE);
+    LLVMSetDataLayout(device->module, HOST_LAYOUT);
+    device->layout = LLVMGetModuleDataLayout(device->module);
+    return true;
+}

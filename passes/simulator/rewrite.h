@@ -1,0 +1,71 @@
+/* The steps of retargeting, and the helpers that they share. All run under the GPU's data layout. */
+#ifndef OFFCC_PASSES_SIMULATOR_REWRITE_H
+#define OFFCC_PASSES_SIMULATOR_REWRITE_H
+
+#include "passes/ir/unit.h"
+#include "runtime/simulator/calls.h"
+
+enum { SIM_SHARED_SPACE = 3, SIM_PRIVATE_SPACE = 5 };
+
+struct sim_shared_use {
+    LLVMValueRef kernel;
+    uint64_t bytes;
+};
+
+/* An image's shared memory: what several functions use, then what each kernel has to itself, laid over one
+   another, then the dynamic part. */
+struct sim_shared {
+    LLVMValueRef memory; /* a thread-local array; null if nothing needs it */
+    uint64_t common_bytes, dynamic_offset, total_bytes;
+    bool has_dynamic;
+    LIST(struct sim_shared_use) kernels;
+};
+
+/* A step that returns false has reported an error. */
+void sim_gather_constructors(struct unit *device);
+void sim_lower_variadics(struct unit *device);
+bool sim_flatten_narrow_globals(struct unit *device);
+bool sim_place_shared(struct unit *device, struct sim_shared *shared);
+bool sim_lower_narrow_pointers(struct unit *device, struct sim_shared *shared);
+bool sim_lower_intrinsics(struct unit *device, struct sim_shared *shared);
+void sim_export_kernels(struct unit *device, const struct sim_shared *shared);
+
+/* The start of shared memory, which this creates if the image had none. */
+LLVMValueRef sim_shared_memory(struct unit *device, struct sim_shared *shared);
+
+typedef LIST(LLVMValueRef) sim_values;
+
+/* Snapshots, so that the module may change while they are walked. */
+sim_values sim_instructions(struct unit *device);
+sim_values sim_functions(struct unit *device);
+sim_values sim_users(struct unit *device, LLVMValueRef value);
+
+const char *sim_name(LLVMValueRef value);
+bool sim_is_kernel(LLVMValueRef function);
+LLVMValueRef sim_function_of(LLVMValueRef instruction);
+unsigned sim_attribute_kind(const char *name);
+uint64_t sim_align(uint64_t offset, uint64_t alignment);
+
+/* Reports that the simulator cannot run `what`, found at this instruction. Returns false. */
+bool sim_refuse(struct unit *device, LLVMValueRef instruction, const char *what);
+
+/* Has the builder insert before this instruction, at its place in the source. */
+void sim_build_before(struct unit *device, LLVMValueRef instruction);
+/* Has the builder fill a new function. */
+LLVMValueRef sim_build_function(struct unit *device, const char *name, LLVMTypeRef type);
+/* Erases the instruction. `value` is ignored if it had no result. */
+void sim_replace(LLVMValueRef instruction, LLVMValueRef value);
+
+LLVMValueRef sim_i32(struct unit *device, uint64_t value);
+LLVMValueRef sim_offset(struct unit *device, LLVMValueRef pointer, uint64_t bytes);
+LLVMValueRef sim_read_id(struct unit *device, LLVMValueRef id);
+/* A generic pointer to new room in the frame of the function that the builder is in. */
+LLVMValueRef sim_new_local(struct unit *device, uint64_t bytes);
+/* Some address in the running thread's stack. */
+LLVMValueRef sim_stack_address(struct unit *device);
+
+/* Calls a function by name, declaring it if need be. The arguments end with null. */
+LLVMValueRef sim_call(struct unit *device, LLVMTypeRef result, const char *name, ...)
+    __attribute__((sentinel));
+
+#endif

@@ -1,0 +1,140 @@
+/* Gathers the variables of the shared address space into one thread-local array. A team stays on one host
+   thread, and a host thread runs one team at a time, so each team then has its own. */
+#include "passes/simulator/rewrite.h"
+#include "runtime/simulator/image.h"
+
+#include <inttypes.h>
+
+enum { DYNAMIC_ALIGNMENT = 256 };
+
+struct variable {
+    LLVMValueRef global;
+    LLVMValueRef owner; /* the one function that uses it */
+    bool is_common, is_in_initializer;
+    uint64_t offset;
+};
+
+typedef LIST(struct variable) variable_list;
+
+static void find_owner(struct variable *variable, LLVMValueRef value) {
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAInstruction(user)) {
+            LLVMValueRef function = sim_function_of(user);
+            /* A kernel that has uses is also called as a function. */
+            if (!sim_is_kernel(function) || LLVMGetFirstUse(function) ||
+                (variable->owner && variable->owner != function))
+                variable->is_common = true;
+            variable->owner = function;
+        } else if (LLVMIsAGlobalValue(user)) {
+            variable->is_in_initializer = true;
+        } else {
+            find_owner(variable, user);
+        }
+    }
+}
+
+static variable_list find_variables(struct unit *device) {
+    variable_list variables = {0};
+    for (LLVMValueRef each = LLVMGetFirstGlobal(device->module); each; each = LLVMGetNextGlobal(each)) {
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(each)) != SIM_SHARED_SPACE) continue;
+        struct variable variable = {.global = each};
+        find_owner(&variable, each);
+        LIST_PUSH(&device->arena, &variables, variable);
+    }
+    return variables;
+}
+
+static void append(struct unit *device, struct variable *variable, uint64_t *end) {
+    variable->offset = sim_align(*end, LLVMPreferredAlignmentOfGlobal(device->layout, variable->global));
+    *end = variable->offset + LLVMABISizeOfType(device->layout, LLVMGlobalGetValueType(variable->global));
+}
+
+static uint64_t *bytes_of_kernel(struct unit *device, struct sim_shared *shared, LLVMValueRef kernel) {
+    for (size_t i = 0; i < shared->kernels.count; i++)
+        if (shared->kernels.items[i].kernel == kernel) return &shared->kernels.items[i].bytes;
+    LIST_PUSH(&device->arena, &shared->kernels, (struct sim_shared_use){kernel, shared->common_bytes});
+    return &shared->kernels.items[shared->kernels.count - 1].bytes;
+}
+
+/* A kernel's pointers to shared memory point into the dynamic part. */
+static bool has_shared_parameter(struct unit *device) {
+    for (LLVMValueRef each = LLVMGetFirstFunction(device->module); each; each = LLVMGetNextFunction(each))
+        for (unsigned i = 0; sim_is_kernel(each) && i < LLVMCountParams(each); i++)
+            if (LLVMTypeOf(LLVMGetParam(each, i)) ==
+                LLVMPointerTypeInContext(device->context, SIM_SHARED_SPACE))
+                return true;
+    return false;
+}
+
+static void lay_out(struct unit *device, struct sim_shared *shared, variable_list *variables) {
+    struct variable *first = variables->items, *end = first + variables->count;
+    for (struct variable *each = first; each != end; each++)
+        if (each->is_common && !LLVMIsDeclaration(each->global)) append(device, each, &shared->common_bytes);
+
+    uint64_t static_bytes = shared->common_bytes;
+    for (struct variable *each = first; each != end; each++) {
+        if (each->is_common || !each->owner || LLVMIsDeclaration(each->global)) continue;
+        uint64_t *bytes = bytes_of_kernel(device, shared, each->owner);
+        append(device, each, bytes);
+        if (*bytes > static_bytes) static_bytes = *bytes;
+    }
+
+    shared->dynamic_offset = sim_align(static_bytes, DYNAMIC_ALIGNMENT);
+    shared->has_dynamic = has_shared_parameter(device);
+    for (struct variable *each = first; each != end; each++) {
+        if (!each->owner || !LLVMIsDeclaration(each->global)) continue;
+        each->offset = shared->dynamic_offset;
+        shared->has_dynamic = true;
+    }
+    shared->total_bytes =
+        shared->has_dynamic ? shared->dynamic_offset + SIM_MAX_DYNAMIC_SHARED_BYTES : static_bytes;
+}
+
+/* Which of the common variables a kernel reaches is not known, so only its own count against the limit. */
+static bool check_sizes(const struct unit *device, const struct sim_shared *shared) {
+    for (size_t i = 0; i < shared->kernels.count; i++) {
+        const struct sim_shared_use *use = &shared->kernels.items[i];
+        if (use->bytes - shared->common_bytes > device->gpu->shared_bytes)
+            return diag_error(COMMAND_LINE,
+                              "kernel '%s' needs %" PRIu64 " bytes of shared memory, but %s has %u for a "
+                              "team; make its shared arrays smaller",
+                              sim_name(use->kernel), use->bytes - shared->common_bytes, device->gpu->name,
+                              device->gpu->shared_bytes);
+    }
+    return true;
+}
+
+LLVMValueRef sim_shared_memory(struct unit *device, struct sim_shared *shared) {
+    if (shared->memory) return shared->memory;
+    LLVMTypeRef type = LLVMArrayType2(device->i8, shared->total_bytes ? shared->total_bytes : 1);
+    shared->memory = LLVMAddGlobalInAddressSpace(device->module, type, "shared.memory", SIM_SHARED_SPACE);
+    LLVMSetInitializer(shared->memory, LLVMConstNull(type));
+    LLVMSetLinkage(shared->memory, LLVMInternalLinkage);
+    LLVMSetThreadLocalMode(shared->memory, LLVMLocalDynamicTLSModel);
+    LLVMSetAlignment(shared->memory, DYNAMIC_ALIGNMENT);
+    return shared->memory;
+}
+
+bool sim_place_shared(struct unit *device, struct sim_shared *shared) {
+    variable_list variables = find_variables(device);
+    lay_out(device, shared, &variables);
+    if (!check_sizes(device, shared)) return false;
+    if (!variables.count && !shared->has_dynamic) return true;
+
+    LLVMValueRef memory = sim_shared_memory(device, shared);
+    for (size_t i = 0; i < variables.count; i++) {
+        const struct variable *each = &variables.items[i];
+        if (each->is_in_initializer)
+            return diag_error(COMMAND_LINE,
+                              "the address of the shared variable '%s' differs by team, so it cannot "
+                              "initialize a global; take it inside the kernel",
+                              sim_name(each->global));
+        if (LLVMGetAlignment(each->global) > LLVMGetAlignment(memory))
+            LLVMSetAlignment(memory, LLVMGetAlignment(each->global));
+        LLVMValueRef offset = LLVMConstInt(device->i64, each->offset, false);
+        LLVMReplaceAllUsesWith(each->global, LLVMConstGEP2(device->i8, memory, &offset, 1));
+        LLVMDeleteGlobal(each->global);
+    }
+    return true;
+}

@@ -1,0 +1,15 @@
+/* Stacks, and switches between them on one host thread. */
+#ifndef OFFCC_SIMULATOR_FIBER_H
+#define OFFCC_SIMULATOR_FIBER_H
+
+#include <stdbool.h>
+
+/* Returns the top of a new stack, whose pages cost nothing until they are touched. */
+char *fiber_new_stack(void);
+bool fiber_overflowed(const char *top, const void *fault);
+
+/* Both leave in `*from` what a later fiber_switch needs to come back. `run` must not return. */
+void fiber_start(void **from, char *top, void (*run)(void *), void *argument);
+void fiber_switch(void **from, void *to);
+
+#endif

@@ -1,0 +1,44 @@
+/* A kernel launch, whose teams the launching thread and a pool of workers share out. */
+#ifndef OFFCC_SIMULATOR_LAUNCH_H
+#define OFFCC_SIMULATOR_LAUNCH_H
+
+#include "runtime/simulator/image.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+struct launch {
+    const struct sim_kernel *kernel;
+    const void *arguments;
+    uint32_t teams[3], threads[3];
+    uint32_t dynamic_shared_bytes;
+
+    /* The rest starts zeroed. */
+    uint64_t team_count;
+    _Atomic uint64_t teams_taken;
+    bool shuffled;
+    uint64_t seed, first_team, team_stride;
+
+    /* Under the pool's lock. */
+    struct launch *next;
+    unsigned workers_wanted, workers_busy;
+};
+
+/* Reads OFFCC_SIM_SEED. Call it once, before any launch. */
+void launch_set_up(void);
+
+/* Returns when every team has finished. */
+void launch_run(struct launch *launch);
+
+/* Starts one more team alongside those running, which may be waiting for it. */
+void launch_widen(struct launch *launch);
+
+/* The next number of a SplitMix64 sequence. */
+static inline uint64_t random_next(uint64_t *state) {
+    uint64_t bits = *state += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* A loaded image. */
+#ifndef OFFCC_SIMULATOR_MODULE_H
+#define OFFCC_SIMULATOR_MODULE_H
+
+#include "runtime/simulator/image.h"
+
+#include <stddef.h>
+
+/* Loads a disguised image and runs its constructors. Each load has its own copy of the variables. */
+struct module *module_load(const void *image);
+void module_unload(struct module *module);
+
+/* Null where the image has none of that name. */
+const struct sim_kernel *module_kernel(const struct module *module, const char *name);
+void *module_variable(const struct module *module, const char *name, size_t *size);
+
+#endif

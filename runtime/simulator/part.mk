@@ -1,0 +1,17 @@
+# The simulator: a library that stands in for the CUDA driver, which start.o carries into liboffcc.a.
+
+SIMULATOR_LIBRARY := $(OBJ)/runtime/simulator/libcuda.so
+SIMULATOR_START := $(OBJ)/runtime/simulator/start.o
+SIMULATOR_OBJECTS := $(filter-out $(SIMULATOR_START),$(call objects_of,runtime/simulator/*.c))
+
+# Fibers would trip a shadow stack, so the library must not claim to work with one.
+$(SIMULATOR_OBJECTS): PART_FLAGS += -fPIC -fvisibility=hidden -ftls-model=initial-exec -fcf-protection=none
+
+# Images take libm and libgcc_s from this library's dependencies.
+$(SIMULATOR_LIBRARY): $(SIMULATOR_OBJECTS)
+	$(CC) -shared $(LDFLAGS) -Wl,-soname,libcuda.so,-z,defs,-Bsymbolic-functions,--strip-debug $^ -o $@ \
+	    -pthread -ldl -Wl,--no-as-needed -lm -lgcc_s
+
+$(SIMULATOR_START): private PART_FLAGS += -fPIC -fvisibility=hidden -DSIMULATOR_LIBRARY='"$(SIMULATOR_LIBRARY)"'
+$(SIMULATOR_START): $(SIMULATOR_LIBRARY)
+$(LIB)/liboffcc.a: $(SIMULATOR_START)

@@ -1,0 +1,36 @@
+/* The one part of the simulator that is linked into programs. It carries the rest, a library with the CUDA
+   driver's soname, and loads it before libomptarget asks for that name. */
+#include "runtime/host/host.h"
+#include "runtime/simulator/load.h"
+
+__asm__(".pushsection .rodata\n"
+        "library_start: .incbin \"" SIMULATOR_LIBRARY "\"\n"
+        "library_end:\n"
+        ".popsection");
+extern const char library_start[] __attribute__((visibility("hidden")));
+extern const char library_end[] __attribute__((visibility("hidden")));
+
+static _Noreturn void fail(const char *problem) {
+    (void)fprintf(stderr, "offcc simulator: error: cannot start: %s\n", problem);
+    _exit(1);
+}
+
+/* Only constructors call this, and the dynamic loader runs those one at a time. Each shared library has its
+   own copy, so the loader is asked whether another has been here first. */
+void __offcc_start_simulator(unsigned lanes) {
+    static void (*attach)(unsigned);
+    if (!attach) {
+        if (!dlsym(RTLD_DEFAULT, "__offcc_sim_attach")) {
+            const char *problem;
+            /* Global, since images find the simulator and the host's libm through it. */
+            if (!load_from_memory("offcc simulator", library_start, (size_t)(library_end - library_start),
+                                  RTLD_GLOBAL | RTLD_NODELETE, &problem))
+                fail(problem);
+        }
+        /* This is the question that libomptarget will ask. */
+        void *library = dlopen("libcuda.so", RTLD_NOW | RTLD_NOLOAD);
+        attach = library ? (void (*)(unsigned))dlsym(library, "__offcc_sim_attach") : NULL;
+        if (!attach) fail("the real CUDA driver is already loaded; build all device code for the simulator");
+    }
+    attach(lanes);
+}
