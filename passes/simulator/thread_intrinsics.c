@@ -47,7 +47,7 @@ static LLVMValueRef lower_count_below(const struct sim_lowering *at) {
     LLVMValueRef one = LLVMConstInt(device->i64, 1, false);
     LLVMValueRef own = LLVMBuildShl(at->builder, one, resize(at, lower_lane(at), device->i64), "");
     LLVMValueRef below = LLVMBuildLShr(at->builder, LLVMBuildSub(at->builder, own, one, ""),
-                                       LLVMConstInt(device->i64, (uint64_t)at->intrinsic->number, false), "");
+                                       LLVMConstInt(device->i64, (unsigned)at->intrinsic->number, false), "");
     LLVMValueRef bits = LLVMBuildAnd(at->builder, resize(at, below, device->i32), sim_argument(at, 0), "");
     return LLVMBuildAdd(at->builder, sim_call(device, device->i32, "llvm.ctpop.i32", bits, NULL),
                         sim_argument(at, 1), "");
