@@ -1,0 +1,249 @@
+/* Finds profile files and reads each once, together with all that it extends. Every name in a file is checked
+   as it is read, so a fault in a variant or a rule shows without waiting for the build that uses it. */
+#include "config/store.h"
+
+#include "config/base/text.h"
+#include "config/paths.h"
+#include "config/spelling.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PROJECT_FILE "offcc.yaml"
+
+struct stored_profile {
+    const char *path;
+    const char *name;    /* for messages */
+    struct layer *layer; /* null while loading, and after a failure */
+    bool is_loading;
+    size_t weight;   /* nodes, counting a base each time that it is extended */
+    unsigned height; /* levels of `extends` below it */
+};
+
+/* Who asks for a file. */
+struct request {
+    struct origin origin;
+    unsigned depth;   /* levels of `extends` above it */
+    bool may_be_pipe; /* only if the command line names it: a file that is merely found must not block */
+};
+
+struct config *config_open(struct arena *arena, const char *builtin_folder) {
+    char here[PATH_MAX];
+    struct config *config = arena_alloc(arena, sizeof *config);
+    config->arena = arena;
+    config->working_folder = getcwd(here, sizeof here) ? arena_string(arena, here) : "/proc/self/cwd";
+    config->builtin_folder = paths_absolute(arena, config->working_folder, builtin_folder);
+    return config;
+}
+
+const string_list *config_files_read(const struct config *config) {
+    return &config->files_read;
+}
+
+/* Reads to the end, or until there is more than a profile may have. Gives -1 on failure. */
+static ssize_t read_bounded(int file, char *bytes) {
+    size_t size = 0;
+    for (ssize_t got = 1; got && size <= MAX_PROFILE_BYTES;) {
+        got = read(file, bytes + size, MAX_PROFILE_BYTES + 1 - size);
+        if (got < 0 && errno != EINTR) return -1;
+        if (got > 0) size += (size_t)got;
+    }
+    return (ssize_t)size;
+}
+
+static const struct node *read_document(struct config *config, const struct stored_profile *profile,
+                                        struct request request) {
+    struct stat status;
+    if (stat(profile->path, &status) == 0 && !S_ISREG(status.st_mode) && !request.may_be_pipe) {
+        diag_error(request.origin, "cannot read profile '%s': it is not a regular file", profile->name);
+        return NULL;
+    }
+    const struct node *root = NULL;
+    char *bytes = malloc(MAX_PROFILE_BYTES + 1);
+    int file = bytes ? open(profile->path, O_RDONLY | O_CLOEXEC) : -1;
+    ssize_t size = file < 0 ? -1 : read_bounded(file, bytes);
+    if (size < 0)
+        diag_error(request.origin, "cannot read profile '%s': %s", profile->name, strerror(errno));
+    else if (size > MAX_PROFILE_BYTES)
+        diag_error((struct origin){profile->name, 1, 1}, "the profile is larger than 1 MiB");
+    else
+        root = document_parse(config->arena, profile->name, bytes, (size_t)size);
+    if (file >= 0) close(file);
+    free(bytes);
+    return root;
+}
+
+static const char *builtin_path(struct config *config, const char *name) {
+    char *path = arena_format(config->arena, "%s/%s.yaml", config->builtin_folder, name);
+    for (char *letter = path + strlen(config->builtin_folder); *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return path;
+}
+
+bool store_has_builtin(struct config *config, const char *name) {
+    return !strchr(name, '/') && access(builtin_path(config, name), F_OK) == 0;
+}
+
+bool store_list_builtins(struct config *config, string_list *names) {
+    struct dirent **entries;
+    int count = scandir(config->builtin_folder, &entries, NULL, versionsort);
+    if (count < 0)
+        return diag_error(COMMAND_LINE, "cannot read the built-in profiles in '%s': %s; reinstall offcc",
+                          config->builtin_folder, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (text_ends_with(name, ".yaml"))
+            LIST_PUSH(config->arena, names, arena_copy(config->arena, name, strlen(name) - strlen(".yaml")));
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return true;
+}
+
+/* The file that a name stands for. A bare word is built in if it can be, and a file only if one exists. */
+static const char *locate(struct config *config, struct word name, const char *folder,
+                          const string_list *other_names) {
+    if (store_has_builtin(config, name.text)) return builtin_path(config, name.text);
+    const char *path = paths_absolute(config->arena, folder, name.text);
+    bool is_path =
+        strchr(name.text, '/') || text_ends_with(name.text, ".yaml") || text_ends_with(name.text, ".yml");
+    struct stat status;
+    if (is_path || (stat(path, &status) == 0 && S_ISREG(status.st_mode))) return path;
+
+    string_list names = {0};
+    for (size_t i = 0; other_names && i < other_names->count; i++)
+        LIST_PUSH(config->arena, &names, other_names->items[i]);
+    if (store_list_builtins(config, &names))
+        diag_error(
+            name.origin, "unknown profile '%s'%s", name.text,
+            spelling_advice(config->arena, name.text, &names, "; 'offcc --list-profiles' shows them all"));
+    return NULL;
+}
+
+static bool report_cycle(struct config *config, size_t first, struct origin origin) {
+    const char *chain = "";
+    for (size_t i = first; i < config->profiles.count; i++)
+        if (config->profiles.items[i]->is_loading)
+            chain = arena_format(config->arena, "%s%s -> ", chain, config->profiles.items[i]->name);
+    return diag_error(origin, "'extends' forms a cycle: %s%s", chain, config->profiles.items[first]->name);
+}
+
+static struct stored_profile *load_file(struct config *config, const char *path, struct request request);
+
+static bool load_base(struct config *config, struct stored_profile *profile, struct layer *layer,
+                      struct word name, unsigned depth) {
+    if (depth >= MAX_PROFILE_DEPTH)
+        return diag_error(name.origin, "'extends' goes more than %d levels deep", MAX_PROFILE_DEPTH);
+    const char *path = locate(config, name, layer->folder, NULL);
+    const struct stored_profile *base =
+        path ? load_file(config, path, (struct request){.origin = name.origin, .depth = depth + 1}) : NULL;
+    if (!base) return false;
+    /* A base that was read earlier has not been walked again. */
+    if (depth + base->height >= MAX_PROFILE_DEPTH)
+        return diag_error(name.origin, "'extends' goes more than %d levels deep", MAX_PROFILE_DEPTH);
+    if (base->height >= profile->height) profile->height = base->height + 1;
+    profile->weight += base->weight;
+    if (profile->weight > MAX_PROFILE_NODES)
+        return diag_error(name.origin, "the profile has more than %d nodes once 'extends' is expanded",
+                          MAX_PROFILE_NODES);
+    LIST_PUSH(config->arena, &layer->bases, base->layer);
+    return true;
+}
+
+/* Looks up the profiles and GPUs that a layer names, and those that its rules and variants name. */
+static bool load_named(struct config *config, struct stored_profile *profile, struct layer *layer,
+                       unsigned depth) {
+    for (size_t i = 0; i < layer->extends.words.count; i++)
+        if (!load_base(config, profile, layer, layer->extends.words.items[i], depth)) return false;
+    for (size_t i = 0; i < layer->arch.words.count; i++) {
+        struct word name = layer->arch.words.items[i];
+        if (strcasecmp(name.text, "native") != 0 && !config_find_gpu(config, name.text, name.origin))
+            return false;
+    }
+    for (size_t i = 0; i < layer->files.count; i++)
+        if (!load_named(config, profile, layer->files.items[i], depth)) return false;
+    for (size_t i = 0; i < layer->variants.count; i++)
+        if (!load_named(config, profile, layer->variants.items[i], depth)) return false;
+    return true;
+}
+
+/* A GPU's profile selects that GPU, without having to repeat the file's name. */
+static void select_own_gpu(struct arena *arena, const char *path, struct layer *layer) {
+    const char *file = strrchr(path, '/') + 1;
+    struct word name = {arena_copy(arena, file, strcspn(file, ".")), layer->gpu->origin};
+    layer->arch = (struct word_list){.is_set = true, .origin = name.origin};
+    LIST_PUSH(arena, &layer->arch.words, name);
+}
+
+static struct stored_profile *load_file(struct config *config, const char *path, struct request request) {
+    for (size_t i = 0; i < config->profiles.count; i++) {
+        struct stored_profile *known = config->profiles.items[i];
+        if (!text_is(known->path, path)) continue;
+        if (known->is_loading) report_cycle(config, i, request.origin);
+        return known->layer ? known : NULL;
+    }
+    struct stored_profile *profile = arena_alloc(config->arena, sizeof *profile);
+    const char *relative = paths_under(config->working_folder, path),
+               *folder = paths_parent(config->arena, path);
+    *profile = (struct stored_profile){.path = path, .name = relative ? relative : path};
+    LIST_PUSH(config->arena, &config->profiles, profile);
+
+    const struct node *root = read_document(config, profile, request);
+    if (!root) return NULL;
+    LIST_PUSH(config->arena, &config->files_read, path);
+    struct layer *layer = schema_read(config->arena, root, folder, text_is(folder, config->builtin_folder));
+    if (!layer) return NULL;
+    profile->weight = root->weight + 1;
+    profile->is_loading = true;
+    bool is_complete = load_named(config, profile, layer, request.depth);
+    profile->is_loading = false;
+    if (!is_complete) return NULL;
+    if (layer->gpu) select_own_gpu(config->arena, path, layer);
+    profile->layer = layer;
+    return profile;
+}
+
+static const struct layer *load_layer(struct config *config, const char *path, struct request request) {
+    const struct stored_profile *profile = path ? load_file(config, path, request) : NULL;
+    return profile ? profile->layer : NULL;
+}
+
+const struct layer *store_load(struct config *config, struct word name, const char *folder,
+                               const string_list *other_names) {
+    return load_layer(config, locate(config, name, folder, other_names),
+                      (struct request){.origin = name.origin, .may_be_pipe = true});
+}
+
+const struct layer *store_load_builtin(struct config *config, const char *name, struct origin origin) {
+    return load_layer(config, builtin_path(config, name), (struct request){.origin = origin});
+}
+
+/* A dangling link counts, so that it is reported and not passed over. */
+static const char *project_file_above(struct arena *arena, const char *folder) {
+    for (;; folder = paths_parent(arena, folder)) {
+        bool is_root = text_is(folder, "/");
+        const char *path = arena_format(arena, "%s/" PROJECT_FILE, is_root ? "" : folder);
+        struct stat status;
+        if (lstat(path, &status) == 0) return path;
+        if (is_root) return NULL;
+    }
+}
+
+bool store_load_project(struct config *config, const char *source, const struct layer **project) {
+    struct arena *arena = config->arena;
+    const char *path = NULL, *folder = source ? paths_parent(arena, source) : config->working_folder;
+    if (!text_is(folder, config->working_folder)) {
+        path = project_file_above(arena, folder);
+        const char *physical = path ? folder : paths_physical(arena, folder);
+        if (!text_is(physical, folder)) path = project_file_above(arena, physical);
+    }
+    if (!path) path = project_file_above(arena, config->working_folder);
+    *project = load_layer(config, path, (struct request){.origin = COMMAND_LINE});
+    return !path || *project;
+}

@@ -1,0 +1,30 @@
+/* The profiles that have been read, and the ways to ask for one. Private to config/. */
+#ifndef OFFCC_STORE_H
+#define OFFCC_STORE_H
+
+#include "config/schema.h"
+
+struct config {
+    struct arena *arena;
+    const char *builtin_folder, *working_folder;
+    LIST(struct stored_profile *) profiles;
+    LIST(const struct gpu *) gpus;
+    string_list files_read;
+};
+
+/* A built-in profile by its name in any letter case, or a file relative to `folder`. `other_names` are what
+   else the user might have meant. */
+const struct layer *store_load(struct config *config, struct word name, const char *folder,
+                               const string_list *other_names);
+
+/* Whether there is such a built-in profile, and the profile itself. */
+bool store_has_builtin(struct config *config, const char *name);
+const struct layer *store_load_builtin(struct config *config, const char *name, struct origin origin);
+
+/* The names of all built-in profiles, in natural order. Reports a missing folder. */
+bool store_list_builtins(struct config *config, string_list *names);
+
+/* The project file for an absolute `source`, which may be null. With no such file, `*project` is null. */
+bool store_load_project(struct config *config, const char *source, const struct layer **project);
+
+#endif

@@ -1,0 +1,3 @@
+description: AMD RDNA 3 (Radeon 780M)
+extends: gfx1102
+gpu: {}

@@ -1,0 +1,3 @@
+description: AMD RDNA 4 (Radeon RX 9060)
+extends: gfx1100
+gpu: {}

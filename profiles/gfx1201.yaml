@@ -1,0 +1,3 @@
+description: AMD RDNA 4 (Radeon RX 9070)
+extends: gfx1100
+gpu: {}

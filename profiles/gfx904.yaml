@@ -1,0 +1,3 @@
+description: AMD GCN 5 (Vega 12)
+extends: gfx900
+gpu: {}

@@ -1,0 +1,4 @@
+description: AMD CDNA 1 (Instinct MI100)
+extends: gfx900
+gpu:
+  default-teams: 4096

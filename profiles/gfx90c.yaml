@@ -1,0 +1,3 @@
+description: AMD GCN 5 (Renoir and Cezanne APUs)
+extends: gfx900
+gpu: {}

@@ -1,0 +1,4 @@
+description: AMD CDNA 3 (Instinct MI300, MI325)
+extends: gfx90a
+gpu:
+  default-teams: 4096

@@ -1,0 +1,4 @@
+description: NVIDIA Blackwell (B300)
+extends: sm_100
+gpu:
+  features: +ptx88

@@ -1,0 +1,4 @@
+description: NVIDIA Blackwell (Jetson Thor)
+extends: sm_101
+gpu:
+  features: +ptx90

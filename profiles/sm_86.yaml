@@ -1,0 +1,7 @@
+description: NVIDIA Ampere (A40, A10, RTX 30)
+extends: sm_75
+gpu:
+  features: +ptx71
+  default-teams: 2048
+  max-warps: 48
+  shared-bytes-per-unit: 102400
