@@ -1,0 +1,120 @@
+/* Plans one source by asking clang what it would do if that were the command's only source. So depfiles,
+   coverage notes and other side files get the names that clang would give them. */
+#include "config/base/text.h"
+#include "driver/offload.h"
+#include "driver/process.h"
+#include "driver/words.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_linked(const struct driver *driver, const struct source *source) {
+    return driver->links && source->argument->type->form != FORM_HEADER;
+}
+
+static bool belongs_in_question(const struct driver *driver, const struct source *source,
+                                const struct argument *argument) {
+    switch (argument->kind) {
+    case ARGUMENT_SOURCE:
+        return argument == source->argument;
+    case ARGUMENT_LANGUAGE:
+        return argument < source->argument;
+    case ARGUMENT_SAVE_TEMPS:
+        return !source->has_device_code;
+    case ARGUMENT_LINKER_INPUT: /* for clang to warn, once, that nothing is linked */
+        return !driver->links && source == driver->sources.items && argument < source->argument;
+    case ARGUMENT_OPTION:
+        return !driver->links || is_linked(driver, source) || !argument_value(argument, "-o");
+    }
+    return true;
+}
+
+static string_list question_for(struct driver *driver, const struct source *source) {
+    struct arena *arena = driver->arena;
+    const struct options *options = &driver->options;
+    string_list flags = {0};
+    if (source->has_device_code) offload_add_flags(driver, source, &flags);
+    if (options->mode == MODE_LINK && !is_linked(driver, source)) WORDS_ADD(arena, &flags, "-c");
+    words_add(arena, &flags, source->flags.items, source->flags.count);
+
+    string_list command = clang_command(driver, &flags);
+    for (size_t i = 0; i < options->arguments.count; i++) {
+        const struct argument *argument = &options->arguments.items[i];
+        if (belongs_in_question(driver, source, argument))
+            words_add(arena, &command, argument->words, argument->word_count);
+    }
+    /* An option may matter only to another of the sources. */
+    if (driver->sources.count > 1) WORDS_ADD(arena, &command, "-Qunused-arguments");
+    return command;
+}
+
+/* Several front ends read the source, and a pipe gives its text only once. They get a copy as their stdin. */
+bool compile_copy_if_stream(struct driver *driver, struct source *source) {
+    struct stat status;
+    bool is_stdin = text_is(source->path, "-");
+    if (!is_stdin && !text_is(source->path, "/dev/stdin") &&
+        (stat(source->path, &status) != 0 || !S_ISFIFO(status.st_mode)))
+        return true;
+    source->input = workspace_file(&driver->workspace, "stdin");
+    if (driver->options.dry_run) return true;
+    size_t size;
+    const char *text = is_stdin ? file_read_rest(driver->arena, STDIN_FILENO, &size)
+                                : file_read(driver->arena, source->path, &size);
+    if (text) return file_write(source->input, text, size);
+    return !process_interrupted() &&
+           diag_error(COMMAND_LINE, "cannot read '%s': %s", source->path, strerror(errno));
+}
+
+static void redirect_to_stdin(const struct source *source, job_list *jobs) {
+    for (size_t i = 0; i < jobs->count; i++) {
+        const char **last = &jobs->items[i].items[jobs->items[i].count - 1];
+        if (text_is(*last, source->path)) *last = "-";
+    }
+}
+
+/* a/x.c and b/x.c must not share their saved files. */
+static const char *unique_stem(const struct driver *driver, const struct source *source) {
+    const char *stem = text_is(source->path, "-") ? "stdin" : path_stem(driver->arena, source->path);
+    for (const struct source *other = driver->sources.items; other < source; other++)
+        if (text_is(other->stem, stem))
+            stem = arena_format(driver->arena, "%s-%td", stem, source - driver->sources.items + 1);
+    return stem;
+}
+
+static struct step *plan_plain(const struct driver *driver, const struct source *source, const job_list *jobs,
+                               struct plan *plan) {
+    struct step *last = NULL;
+    for (size_t i = 0; i < jobs->count; i++) {
+        struct step *step =
+            plan_add(driver->arena, plan, arena_format(driver->arena, "compiling %s", source->path));
+        step->command = jobs->items[i];
+        step->input = source->input;
+        step->explains_failure = job_is_cc1(&step->command);
+        step_follow(driver->arena, step, last);
+        last = step;
+    }
+    return last;
+}
+
+bool compile_plan(struct driver *driver, struct source *source, struct plan *plan) {
+    source->stem = unique_stem(driver, source);
+    string_list question = question_for(driver, source);
+    job_list jobs;
+    if (!clang_ask_jobs(driver, &question, &jobs) || !compile_copy_if_stream(driver, source)) return false;
+    if (source->input) redirect_to_stdin(source, &jobs);
+    if (is_linked(driver, source) && jobs.count) jobs.count--; /* the link of this source alone */
+    if (!jobs.count) return true;                              /* such as assembly under -E */
+
+    struct step *result = source->has_device_code ? offload_plan(driver, source, &jobs, plan)
+                                                  : plan_plain(driver, source, &jobs, plan);
+    if (!result) return false;
+    if (!is_linked(driver, source)) {
+        step_mark_output(result, result->tool == tools_find(&driver->tools, TOOL_BUNDLER) ? "-output" : "-o");
+        return true;
+    }
+    /* With -gsplit-dwarf and an external assembler, objcopy comes last and has no -o. */
+    for (size_t i = 0; i < jobs.count; i++)
+        if (job_value(&jobs.items[i], "-o")) source->object = job_value(&jobs.items[i], "-o");
+    return true;
+}

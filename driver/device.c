@@ -1,0 +1,109 @@
+#include "driver/device.h"
+
+#include "config/base/text.h"
+#include "driver/words.h"
+
+const char *device_intermediate(struct driver *driver, struct plan *plan, const char *stem,
+                                const char *suffix) {
+    struct arena *arena = driver->arena;
+    const struct options *options = &driver->options;
+    const char *name = arena_format(arena, "%s%s", stem, suffix);
+    if (!options->save_temps) return workspace_file(&driver->workspace, name);
+    bool is_beside_output = text_is(options->save_temps, "obj") && options->output;
+    const char *path =
+        arena_format(arena, "%s/%s", is_beside_output ? path_folder(arena, options->output) : ".", name);
+    LIST_PUSH(arena, &plan->stale_files, path);
+    return path;
+}
+
+void device_name_files(struct driver *driver, struct plan *plan, const char *stem,
+                       struct device_build *build) {
+    const struct gpu *gpu = build->gpu;
+    bool is_ptx = gpu->vendor == VENDOR_NVIDIA && !gpu->simulated;
+    const char *real_image = is_ptx ? ".cubin" : ".hsaco";
+    stem = arena_format(driver->arena, "%s-%s", stem, gpu->name);
+    build->summary = device_intermediate(driver, plan, stem, ".txt");
+    build->code = device_intermediate(driver, plan, stem, is_ptx ? ".ptx" : ".code.o");
+    build->image = device_intermediate(driver, plan, stem, gpu->simulated ? ".so" : real_image);
+}
+
+static struct step *add_step(struct driver *driver, struct plan *plan, enum tool_id tool,
+                             struct device_build *build) {
+    struct step *step = plan_add_tool(driver->arena, plan, tools_find(&driver->tools, tool), build->activity);
+    step_follow(driver->arena, step, build->last);
+    step->is_for_gpu = true;
+    build->last = step;
+    return step;
+}
+
+void device_add_inspection(const struct driver *driver, struct step *step) {
+    struct arena *arena = driver->arena;
+    const string_list *passes = &driver->options.print_after;
+    for (size_t i = 0; i < passes->count; i++)
+        WORDS_ADD(arena, &step->command, arena_format(arena, "--print-after=%s", passes->items[i]));
+    if (driver->options.remarks) WORDS_ADD(arena, &step->command, "--remarks");
+}
+
+struct step *device_add_passes(struct driver *driver, struct plan *plan, const char *verb,
+                               const struct settings *settings, struct device_build *build) {
+    struct arena *arena = driver->arena;
+    struct step *step = add_step(driver, plan, TOOL_PASSES, build);
+    step->explains_failure = true;
+    step->subject = settings;
+    WORDS_ADD(arena, &step->command, verb);
+    settings_to_arguments(arena, settings, &step->command);
+    WORDS_ADD(arena, &step->command, arena_format(arena, "--gpu=%s", build->gpu->name),
+              arena_format(arena, "-O%c", build->optimization),
+              arena_format(arena, "--summary=%s", build->summary));
+    string_list libraries = tools_find_device_libraries(&driver->tools, build->gpu);
+    for (size_t i = 0; i < libraries.count; i++)
+        WORDS_ADD(arena, &step->command, arena_format(arena, "--library=%s", libraries.items[i]));
+    device_add_inspection(driver, step);
+    return step;
+}
+
+/* Without -c, so that the cubin is linked and the driver can load it. ptxas keeps full debug information only
+   in code that it does not optimize. */
+static void add_ptxas_options(const struct driver *driver, const struct device_build *build,
+                              string_list *command) {
+    struct arena *arena = driver->arena;
+    int level = strchr("sz", build->optimization) ? '2' : build->optimization;
+    WORDS_ADD(arena, command, "--gpu-name", build->gpu->processor, arena_format(arena, "-O%c", level));
+    if (build->has_debug_info && level == '0')
+        WORDS_ADD(arena, command, "-g", "--dont-merge-basicblocks", "--return-at-end");
+    else if (build->has_debug_info)
+        WORDS_ADD(arena, command, "-lineinfo");
+    for (size_t i = 0; i < driver->options.arguments.count; i++) {
+        const char *passed = argument_value(&driver->options.arguments.items[i], "-Xcuda-ptxas");
+        if (passed) WORDS_ADD(arena, command, passed);
+    }
+}
+
+struct step *device_add_image(struct driver *driver, struct plan *plan, struct device_build *build) {
+    const struct gpu *gpu = build->gpu;
+    bool is_ptx = gpu->vendor == VENDOR_NVIDIA && !gpu->simulated;
+    struct step *step = add_step(driver, plan, is_ptx ? TOOL_PTXAS : TOOL_LLD, build);
+    /* A simulator's image takes libm and the simulator from the program, but its own symbols must win over
+       libomp's of the same names. */
+    if (is_ptx)
+        add_ptxas_options(driver, build, &step->command);
+    else
+        WORDS_ADD(driver->arena, &step->command, "-shared", gpu->simulated ? "-Bsymbolic" : "--no-undefined");
+    WORDS_ADD(driver->arena, &step->command, build->code, "-o", build->image);
+    return step;
+}
+
+char device_optimization(const string_list *words, char otherwise) {
+    for (size_t i = words->count; i-- > 0;) {
+        const char *level = text_after(words->items[i], "-O");
+        if (!level) continue;
+        if (!*level || text_is(level, "g")) return '1';
+        if (word_is_among(level, "0 1 2 s z")) return *level;
+        if (text_is(level, "fast") || !level[strspn(level, "0123456789")]) return '3';
+    }
+    return otherwise;
+}
+
+const char *device_triple(const struct gpu *gpu) {
+    return gpu->vendor == VENDOR_NVIDIA ? "nvptx64-nvidia-cuda" : "amdgcn-amd-amdhsa";
+}

@@ -1,0 +1,41 @@
+/* The steps that turn device IR into a code object, whether at compile time or at link time. */
+#ifndef OFFCC_DEVICE_H
+#define OFFCC_DEVICE_H
+
+#include "driver/driver.h"
+
+/* One GPU's way from IR to an image. */
+struct device_build {
+    const struct gpu *gpu;
+    const char *activity;
+    char optimization; /* one of "0123sz" */
+    bool has_debug_info;
+    const char *summary, *code, *image;
+    struct step *last; /* the latest step so far */
+};
+
+/* A path for an intermediate file: temporary, or under -save-temps `stem` and `suffix` in the user's folder.
+ */
+const char *device_intermediate(struct driver *driver, struct plan *plan, const char *stem,
+                                const char *suffix);
+
+/* Names the summary, the code and the image after `stem` and the GPU. */
+void device_name_files(struct driver *driver, struct plan *plan, const char *stem,
+                       struct device_build *build);
+
+/* Adds `offcc-passes VERB` with all that `device` and `link` have in common; the caller adds the files. */
+struct step *device_add_passes(struct driver *driver, struct plan *plan, const char *verb,
+                               const struct settings *settings, struct device_build *build);
+
+/* Adds the step from the code to the image: ptxas or ld.lld. */
+struct step *device_add_image(struct driver *driver, struct plan *plan, struct device_build *build);
+
+/* Appends --print-after and --remarks, as the user asked. */
+void device_add_inspection(const struct driver *driver, struct step *step);
+
+/* The level that the last -O option among these words gives, or `otherwise`. */
+char device_optimization(const string_list *words, char otherwise);
+
+const char *device_triple(const struct gpu *gpu);
+
+#endif

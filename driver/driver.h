@@ -1,0 +1,62 @@
+/* One run of offcc, and the stages that it goes through. A function that fails has already printed why. */
+#ifndef OFFCC_DRIVER_H
+#define OFFCC_DRIVER_H
+
+#include "driver/messages.h"
+#include "driver/plan.h"
+
+struct source {
+    const struct argument *argument;
+    const char *path;
+    struct settings settings;
+    string_list flags; /* what its profiles add to clang's command line */
+    bool has_device_code;
+
+    /* Once it is planned: */
+    const char *stem;   /* starts the names of its files under -save-temps */
+    const char *input;  /* a copy of a source that can be read only once */
+    const char *object; /* for the link, if there is one */
+};
+
+struct driver {
+    struct arena *arena;
+    struct options options;
+    struct tools tools;
+    struct config *config;
+    LIST(struct source) sources;
+
+    bool links;
+    struct settings link_settings;
+    string_list link_flags;
+    string_list device_code_inputs; /* the objects and archives that may bring device code */
+
+    struct workspace workspace;
+    struct heard heard;
+    bool has_shown_banner;
+};
+
+/* sources.c: resolves the settings of each source and of the link, and refuses what cannot be built. */
+bool sources_resolve(struct driver *driver);
+
+/* compile.c: adds the steps for one source. */
+bool compile_plan(struct driver *driver, struct source *source, struct plan *plan);
+
+/* Sets `source->input` to a copy of a source that is standard input or a pipe. */
+bool compile_copy_if_stream(struct driver *driver, struct source *source);
+
+/* link_inputs.c: fills in `device_code_inputs`. */
+void link_find_device_code(struct driver *driver);
+
+/* link.c: whether the link needs anything of ours; and the link itself, after the steps already in `plan`. */
+bool link_needs_runtime(const struct driver *driver);
+bool link_run(struct driver *driver, struct plan *plan);
+
+/* Prints the plan under -###, and otherwise runs it. */
+static inline bool driver_carry_out(struct driver *driver, struct plan *plan) {
+    if (!driver->options.dry_run)
+        return plan_run(&driver->workspace, plan, &driver->heard, driver->options.verbose);
+    plan_print(plan);
+    return true;
+}
+
+#endif

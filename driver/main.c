@@ -1,0 +1,158 @@
+/* offcc and offc++: read the options, resolve each source's settings, and then either become clang or plan
+   the steps and run them. */
+#include "driver/clang.h"
+#include "driver/device.h"
+#include "driver/process.h"
+#include "driver/words.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define OFFCC_VERSION "0.1.0"
+
+/* From here on there are files and children to clean up. */
+static bool start_work(struct driver *driver) {
+    process_catch_signals();
+    return workspace_open(driver->arena, &driver->workspace);
+}
+
+static bool run_clang(struct driver *driver, const string_list *command) {
+    struct plan plan = {0};
+    struct step *step = plan_add_tool(driver->arena, &plan, clang_tool(driver), "running the command");
+    step->command = *command;
+    step->explains_failure = true;
+    return start_work(driver) && plan_run(&driver->workspace, &plan, &driver->heard, false);
+}
+
+static bool hand_over_to_clang(struct driver *driver, const string_list *flags) {
+    string_list command = clang_command(driver, flags);
+    for (size_t i = 0; i < driver->options.arguments.count; i++) {
+        const struct argument *argument = &driver->options.arguments.items[i];
+        words_add(driver->arena, &command, argument->words, argument->word_count);
+    }
+    if (!process_command_fits(&command)) return run_clang(driver, &command);
+    return tool_require(clang_tool(driver)) && process_replace(&command);
+}
+
+/* clang's lines come first, because build systems know a compiler by them. */
+static bool print_version(struct driver *driver) {
+    string_list command = {0};
+    WORDS_ADD(driver->arena, &command, clang_tool(driver)->path, "--version");
+    if (!run_clang(driver, &command)) return false;
+    puts("offcc " OFFCC_VERSION);
+    return true;
+}
+
+/* The one file that the command names, if any. */
+static bool find_only_file(const struct driver *driver, const char *option, const struct argument **file) {
+    *file = NULL;
+    for (size_t i = 0; i < driver->options.arguments.count; i++) {
+        const struct argument *argument = &driver->options.arguments.items[i];
+        if (argument->kind != ARGUMENT_SOURCE && argument->kind != ARGUMENT_LINKER_INPUT) continue;
+        if (*file) return diag_error(COMMAND_LINE, "%s takes one file at a time", option);
+        *file = argument;
+    }
+    return true;
+}
+
+static bool resolve_for(struct driver *driver, const struct argument *file, struct settings *settings) {
+    enum language language = LANGUAGE_NONE;
+    if (file) language = file->type ? file->type->language : LANGUAGE_OTHER;
+    return config_resolve(driver->config, &driver->options.choices, file ? file->words[0] : NULL, language,
+                          settings);
+}
+
+static bool print_profile(struct driver *driver) {
+    const struct argument *file;
+    struct settings settings;
+    if (!find_only_file(driver, "--print-profile", &file) || !resolve_for(driver, file, &settings))
+        return false;
+    config_print_profile(driver->config, &settings, stdout);
+    return true;
+}
+
+static bool run_passes(struct driver *driver) {
+    struct arena *arena = driver->arena;
+    const struct argument *file;
+    struct source source = {0};
+    if (!find_only_file(driver, "--run-pass", &file)) return false;
+    if (!file) return diag_error(COMMAND_LINE, "--run-pass needs a file of LLVM IR");
+    if (!resolve_for(driver, file, &source.settings) || !start_work(driver)) return false;
+    source.path = file->words[0];
+    if (!compile_copy_if_stream(driver, &source)) return false;
+
+    struct plan plan = {0};
+    struct step *step =
+        plan_add_tool(arena, &plan, tools_find(&driver->tools, TOOL_PASSES), "running passes");
+    step->explains_failure = true;
+    step->output = driver->options.output;
+    WORDS_ADD(arena, &step->command, "run");
+    settings_to_arguments(arena, &source.settings, &step->command);
+    /* The IR names its own GPU, which a profile's list must not overrule. */
+    if (driver->options.choices.arch.count && source.settings.gpus.count) {
+        if (source.settings.gpus.count > 1)
+            return diag_error(COMMAND_LINE, "--run-pass takes one GPU at a time");
+        WORDS_ADD(arena, &step->command,
+                  arena_format(arena, "--gpu=%s", source.settings.gpus.items[0]->name));
+    }
+    device_add_inspection(driver, step);
+    WORDS_ADD(arena, &step->command, arena_format(arena, "--passes=%s", driver->options.run_passes),
+              source.input ? source.input : source.path);
+    return driver_carry_out(driver, &plan);
+}
+
+/* The profiles' flags, if one command to clang can do all the work; else null. */
+static const string_list *flags_for_clang_alone(const struct driver *driver) {
+    if (link_needs_runtime(driver)) return NULL;
+    const string_list *flags = &driver->link_flags;
+    if (!driver->links && driver->sources.count) flags = &driver->sources.items[0].flags;
+    for (size_t i = 0; i < driver->sources.count; i++) {
+        const struct source *source = &driver->sources.items[i];
+        if (source->has_device_code || !words_equal(&source->flags, flags)) return NULL;
+    }
+    return flags;
+}
+
+static bool build(struct driver *driver) {
+    if (!sources_resolve(driver)) return false;
+    const string_list *flags = flags_for_clang_alone(driver);
+    if (flags) return hand_over_to_clang(driver, flags);
+
+    const struct options *options = &driver->options;
+    if (options->output && !driver->links && driver->sources.count > 1 && options->mode != MODE_SYNTAX)
+        return diag_error(COMMAND_LINE, "cannot specify -o when generating multiple output files");
+    if (!start_work(driver)) return false;
+    struct plan plan = {0};
+    for (size_t i = 0; i < driver->sources.count; i++)
+        if (!compile_plan(driver, &driver->sources.items[i], &plan)) return false;
+    return driver->links ? link_run(driver, &plan) : driver_carry_out(driver, &plan);
+}
+
+static bool run(struct driver *driver) {
+    const struct options *options = &driver->options;
+    if (options->help) {
+        options_print_help(options);
+        return true;
+    }
+    if (!tools_open(driver->arena, options, &driver->tools)) return false;
+    if (options->version) return print_version(driver);
+    driver->config =
+        config_open(driver->arena, arena_format(driver->arena, "%s/profiles", driver->tools.own_folder));
+    if (options->list_profiles) return config_list_profiles(driver->config, stdout);
+    if (options->print_profile) return print_profile(driver);
+    if (options->run_passes) return run_passes(driver);
+    if (options->asks_clang) return hand_over_to_clang(driver, &(string_list){0});
+    return build(driver);
+}
+
+int main(int count, char **words) {
+    struct arena arena = {0};
+    struct driver driver = {.arena = &arena};
+    bool is_good = options_parse(&arena, count, words, &driver.options) && run(&driver);
+    workspace_close(&driver.workspace);
+    arena_free(&arena);
+    process_resume_signal();
+    if (fflush(stdout) != 0)
+        is_good = diag_error(COMMAND_LINE, "cannot write the output: %s", strerror(errno));
+    return is_good ? 0 : 1;
+}

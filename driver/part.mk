@@ -1,0 +1,16 @@
+# offcc and offc++. They read device code through passes/container.c, and link nothing of LLVM.
+
+DRIVER_OBJECTS := $(call objects_of,driver/*.c)
+DRIVER_FLAGS := -DOFFCC_LLVM_BINDIR='"$(LLVM_BINDIR)"' -DOFFCC_LLVM_LIBDIR='"$(LLVM_LIBDIR)"' \
+    -DOFFCC_MULTIARCH='"$(shell uname -m)-linux-gnu"'
+$(DRIVER_OBJECTS): PART_FLAGS += $(DRIVER_FLAGS)
+TIDY_FLAGS += $(DRIVER_FLAGS)
+
+all: $(BUILD)/bin/offcc $(BUILD)/bin/offc++
+
+$(BUILD)/bin/offcc: $(DRIVER_OBJECTS) $(CONFIG_OBJECTS) $(call objects_of,passes/container*.c)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CONFIG_LIBS) -o $@
+
+$(BUILD)/bin/offc++: | $(BUILD)/bin/offcc
+	ln -sf offcc $@

@@ -1,0 +1,58 @@
+/* The work of one command as data: -### prints it, and plan_run carries it out. */
+#ifndef OFFCC_PLAN_H
+#define OFFCC_PLAN_H
+
+#include "driver/depfile.h"
+#include "driver/tools.h"
+#include "driver/workspace.h"
+
+struct step {
+    const char *activity;    /* for messages: "compiling x.c for sm_90" */
+    string_list command;     /* or, with none, ... */
+    struct depfile *depfile; /* ... the dependency files to merge into `output` */
+    const struct tool *tool; /* null for a job that clang gave us */
+
+    LIST(const struct step *) after; /* earlier steps, which must have succeeded */
+    const char *only_if;             /* a file without which there is nothing to do */
+    const char *input;               /* a file for stdin */
+
+    /* A file that the user asked for. It is the word `output_word` of the command, or with 0 its stdout. The
+       step writes to `staged` instead, which becomes the output once it has succeeded. */
+    const char *output;
+    size_t output_word;
+    bool holds_output; /* leaves that last move to the plan's owner */
+
+    bool explains_failure; /* says itself what went wrong, as a compiler does */
+    bool is_for_gpu;       /* so its messages need a word on which GPU */
+    const void *subject;   /* of the steps with one subject, only the first to say a thing is heard */
+
+    /* Filled in by plan_run: */
+    enum { STEP_WAITING, STEP_RUNNING, STEP_DONE, STEP_FAILED, STEP_ABANDONED } state;
+    const char *staged;
+};
+
+struct plan {
+    LIST(struct step *) steps;
+    string_list stale_files; /* kept by an earlier -save-temps, and not to be mistaken for this run's */
+};
+
+struct step *plan_add(struct arena *arena, struct plan *plan, const char *activity);
+
+/* Adds a step whose command starts with this tool. */
+struct step *plan_add_tool(struct arena *arena, struct plan *plan, const struct tool *tool,
+                           const char *activity);
+
+void step_follow(struct arena *arena, struct step *step, const struct step *earlier);
+
+/* Makes the word after the command's last `option`, if it has one, the step's output. */
+void step_mark_output(struct step *step, const char *option);
+
+void step_print(const struct step *step);
+void plan_print(const struct plan *plan);
+
+/* Runs independent steps side by side, one for each core, and shows their output in the plan's order. After a
+   failure it still runs whatever does not depend on it. `heard` gathers the diagnostics that were shown. */
+struct heard;
+bool plan_run(struct workspace *workspace, struct plan *plan, struct heard *heard, bool verbose);
+
+#endif

@@ -1,0 +1,134 @@
+/* Carries out a plan. Steps start as soon as they can, but retire in order: only then is what they said shown
+   and their output published. */
+#include "driver/messages.h"
+#include "driver/plan.h"
+#include "driver/process.h"
+#include "driver/words.h"
+
+#include <sched.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct runner {
+    struct arena *arena;
+    struct workspace *workspace;
+    struct plan *plan;
+    struct heard *heard;
+    struct process *processes; /* one for each step */
+    size_t running, retired;
+    bool verbose, has_failed;
+};
+
+static size_t core_count(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
+
+static bool start_command(struct runner *runner, const struct step *step, struct process *process) {
+    string_list command = {0};
+    words_add(runner->arena, &command, step->command.items, step->command.count);
+    if (step->output_word) command.items[step->output_word] = step->staged;
+    return process_start(runner->workspace, &command, step->input, process);
+}
+
+/* A missing tool is reported when its step retires, after what the earlier steps had to say. */
+static bool lacks_tool(const struct step *step) {
+    return step->tool && access(step->tool->path, X_OK) != 0;
+}
+
+static void start(struct runner *runner, struct step *step, struct process *process) {
+    if (step->only_if && access(step->only_if, F_OK) != 0) {
+        step->state = STEP_DONE;
+        return;
+    }
+    step->state = STEP_FAILED;
+    if (lacks_tool(step)) return;
+    if (step->output && !(step->staged = workspace_stage(runner->workspace, step->output))) return;
+    if (step->depfile) {
+        if (depfile_merge(runner->arena, step->depfile, step->staged)) step->state = STEP_DONE;
+    } else if (start_command(runner, step, process)) {
+        step->state = STEP_RUNNING;
+        runner->running++;
+    }
+}
+
+static void start_ready_steps(struct runner *runner, size_t cores) {
+    for (size_t i = runner->retired; i < runner->plan->steps.count && runner->running < cores; i++) {
+        struct step *step = runner->plan->steps.items[i];
+        if (step->state != STEP_WAITING) continue;
+        bool is_ready = true;
+        for (size_t j = 0; j < step->after.count; j++) {
+            const struct step *earlier = step->after.items[j];
+            is_ready &= earlier->state == STEP_DONE;
+            if (earlier->state == STEP_FAILED || earlier->state == STEP_ABANDONED)
+                step->state = STEP_ABANDONED;
+        }
+        if (is_ready) start(runner, step, &runner->processes[i]);
+    }
+}
+
+/* Shows what a finished process said, and how it failed if it did not say so itself. */
+static bool relay(struct runner *runner, const struct step *step, const struct process *process) {
+    if (runner->verbose) step_print(step);
+    bool said_more = messages_relay(runner->arena, runner->heard, step->subject, process->stderr_text);
+    const char *sink = step->output && !step->output_word ? step->staged : "-";
+    bool is_written = !process->stdout_size || file_write(sink, process->stdout_text, process->stdout_size);
+    if (process_succeeded(process)) return is_written;
+
+    if (!step->explains_failure || WIFSIGNALED(process->status) || !*process->stderr_text)
+        process_report(process, step->command.items[0], step->activity);
+    else if (step->is_for_gpu && said_more)
+        diag_note(COMMAND_LINE, "while %s", step->activity);
+    return false;
+}
+
+static bool is_first_to_lack_tool(const struct runner *runner, const struct step *step) {
+    for (size_t i = 0; i < runner->retired; i++) {
+        const struct step *earlier = runner->plan->steps.items[i];
+        if (earlier->tool == step->tool && earlier->state == STEP_FAILED) return false;
+    }
+    return lacks_tool(step);
+}
+
+static void retire(struct runner *runner, struct step *step, const struct process *process) {
+    bool is_good = step->state == STEP_DONE;
+    if (process->stderr_text)
+        is_good = relay(runner, step, process);
+    else if (step->state == STEP_FAILED && is_first_to_lack_tool(runner, step))
+        tool_require(step->tool);
+    if (is_good && step->staged && !step->holds_output)
+        is_good = workspace_publish(runner->workspace, step->staged, step->output);
+    if (!is_good && step->output) workspace_withdraw(step->output);
+    runner->has_failed |= !is_good;
+}
+
+static void retire_finished_steps(struct runner *runner) {
+    for (; runner->retired < runner->plan->steps.count && !process_interrupted(); runner->retired++) {
+        struct step *step = runner->plan->steps.items[runner->retired];
+        if (step->state == STEP_WAITING || step->state == STEP_RUNNING) return;
+        retire(runner, step, &runner->processes[runner->retired]);
+    }
+}
+
+bool plan_run(struct workspace *workspace, struct plan *plan, struct heard *heard, bool verbose) {
+    size_t count = plan->steps.count, cores = core_count();
+    struct runner runner = {.arena = workspace->arena,
+                            .workspace = workspace,
+                            .plan = plan,
+                            .heard = heard,
+                            .processes = arena_alloc(workspace->arena, count * sizeof(struct process)),
+                            .verbose = verbose};
+    for (size_t i = 0; i < plan->stale_files.count; i++)
+        unlink(plan->stale_files.items[i]);
+    while (true) {
+        if (!process_interrupted()) start_ready_steps(&runner, cores);
+        retire_finished_steps(&runner);
+        if (!runner.running) break;
+        size_t ended = process_wait_any(runner.arena, runner.processes, count);
+        if (ended == count) break;
+        runner.running--;
+        plan->steps.items[ended]->state =
+            process_succeeded(&runner.processes[ended]) ? STEP_DONE : STEP_FAILED;
+    }
+    return !runner.has_failed && !process_interrupted();
+}

@@ -1,0 +1,123 @@
+/* Decides, for each source, which settings hold and whether it has device code. */
+#include "config/base/text.h"
+#include "driver/clang_options.h"
+#include "driver/driver.h"
+#include "driver/words.h"
+
+#include <sys/stat.h>
+
+static bool takes_directives(enum language language) {
+    return language == LANGUAGE_NONE || language == LANGUAGE_C || language == LANGUAGE_CXX ||
+           language == LANGUAGE_FORTRAN;
+}
+
+/* What the command line said reaches clang where it was said, so only the profiles' part is added. */
+static string_list flags_for_clang(const struct driver *driver, const struct settings *settings,
+                                   enum language language) {
+    struct arena *arena = driver->arena;
+    const struct config_choices *choices = &driver->options.choices;
+    string_list flags = {0};
+    if (takes_directives(language) && settings->openmp.value && !choices->openmp.is_set)
+        WORDS_ADD(arena, &flags, "-fopenmp");
+    if (takes_directives(language) && settings->openacc.value && !choices->openacc.is_set)
+        WORDS_ADD(arena, &flags, "-fopenacc");
+    if (language == LANGUAGE_OPENCL && settings->cl_std && !choices->cl_std && settings->cl_std_origin.file &&
+        !text_after(settings->cl_std_origin.file, driver->tools.own_folder))
+        WORDS_ADD(arena, &flags, arena_format(arena, "-cl-std=%s", settings->cl_std));
+    words_add(arena, &flags, settings->flags.items, settings->flags.count);
+    return flags;
+}
+
+static bool refuse(const struct source *source, const char *what) {
+    diag_error((struct origin){.file = source->path}, "offcc cannot compile %s for a GPU yet", what);
+    diag_note(
+        source->settings.gpus_origin,
+        "'%s' was asked for%s; offloading takes OpenMP in C and C++, and without an arch clang compiles "
+        "this file by itself",
+        source->settings.gpus.items[0]->name, source->settings.gpus_origin.file ? " here" : "");
+    return false;
+}
+
+static bool check_offload_options(const struct options *options) {
+    const char *runtime = options->openmp_option ? text_after(options->openmp_option, "-fopenmp=") : NULL;
+    if (runtime && !word_is_among(runtime, "libomp libiomp5"))
+        return diag_error(COMMAND_LINE, "'%s' cannot offload; use -fopenmp", options->openmp_option);
+    for (size_t i = 0; i < options->arguments.count; i++) {
+        const char *option = options->arguments.items[i].words[0], *advice = clang_conflict_advice(option);
+        if (advice)
+            return diag_error(COMMAND_LINE, "'%s' does not work with device code; %s", option, advice);
+    }
+    return true;
+}
+
+/* A source that asks for a GPU either gets device code or is refused: it never stays on the host unsaid. */
+static bool find_device_code(const struct driver *driver, struct source *source) {
+    static const char *const kernel_languages[LANGUAGE_OTHER + 1] = {
+        [LANGUAGE_OPENCL] = "OpenCL", [LANGUAGE_CUDA] = "CUDA", [LANGUAGE_HIP] = "HIP"};
+    const struct source_type *type = source->argument->type;
+    const struct settings *settings = &source->settings;
+    enum mode mode = driver->options.mode;
+    if (!settings->gpus.count || type->form == FORM_LOWERED) return true;
+    if (kernel_languages[type->language]) return refuse(source, kernel_languages[type->language]);
+    if (settings->openacc.value) return refuse(source, "OpenACC");
+    if (!settings->openmp.value || mode == MODE_HOST_TOOL) return true;
+    if (type->form == FORM_HEADER && mode != MODE_PREPROCESS) return true;
+    if (type->language == LANGUAGE_FORTRAN) return refuse(source, "Fortran");
+    if (type->language == LANGUAGE_OTHER) return refuse(source, type->name);
+    if (type->form == FORM_PREPROCESSED) return refuse(source, "preprocessed source");
+    source->has_device_code = true;
+    return check_offload_options(&driver->options);
+}
+
+static bool is_same_file(const char *path, const char *other) {
+    struct stat first, second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool resolve_source(struct driver *driver, const struct argument *argument) {
+    const struct options *options = &driver->options;
+    enum language language = argument->type->language;
+    struct source source = {.argument = argument, .path = argument->words[0]};
+    if (!config_resolve(driver->config, &options->choices, source.path, language, &source.settings) ||
+        !find_device_code(driver, &source))
+        return false;
+    if (options->device_only && !source.has_device_code)
+        return diag_error((struct origin){.file = source.path},
+                          "--offload-device-only needs device code; give a C or C++ source %s",
+                          source.settings.gpus.count ? "and -fopenmp" : "and --offload-arch");
+    if (source.has_device_code && options->output && is_same_file(source.path, options->output))
+        return diag_error(COMMAND_LINE, "the output '%s' is the source itself", options->output);
+    source.flags = flags_for_clang(driver, &source.settings, language);
+    LIST_PUSH(driver->arena, &driver->sources, source);
+    return true;
+}
+
+/* A link follows the project of its first source, or with none that of the working directory. */
+static bool resolve_link(struct driver *driver) {
+    if (driver->sources.count)
+        driver->link_settings = driver->sources.items[0].settings;
+    else if (!config_resolve(driver->config, &driver->options.choices, NULL, LANGUAGE_NONE,
+                             &driver->link_settings))
+        return false;
+    for (size_t i = 0; i < driver->sources.count; i++)
+        driver->link_settings.openmp.value |= driver->sources.items[i].settings.openmp.value;
+    driver->link_flags = flags_for_clang(driver, &driver->link_settings, LANGUAGE_NONE);
+    link_find_device_code(driver);
+    return true;
+}
+
+bool sources_resolve(struct driver *driver) {
+    const struct options *options = &driver->options;
+    bool has_linker_input = options->names_libraries;
+    for (size_t i = 0; i < options->arguments.count; i++) {
+        const struct argument *argument = &options->arguments.items[i];
+        if (argument->kind == ARGUMENT_SOURCE && !resolve_source(driver, argument)) return false;
+        has_linker_input |= argument->kind == ARGUMENT_LINKER_INPUT ||
+                            (argument->kind == ARGUMENT_SOURCE && argument->type->form != FORM_HEADER);
+    }
+    if (options->device_only && !driver->sources.count)
+        return diag_error(COMMAND_LINE, "--offload-device-only needs a source file");
+    driver->links = options->mode == MODE_LINK && !options->device_only && has_linker_input;
+    return !driver->links || resolve_link(driver);
+}

@@ -1,0 +1,145 @@
+#include "driver/tools.h"
+
+#include "driver/words.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct tool known_tools[TOOL_COUNT] = {
+    [TOOL_CLANG] = {"clang", "OFFCC_CLANG", "install the package clang-22", NULL},
+    [TOOL_CLANGXX] = {"clang++", "OFFCC_CLANGXX", "install the package clang-22", NULL},
+    [TOOL_PASSES] = {"offcc-passes", "OFFCC_PASSES", "build or install offcc again", NULL},
+    [TOOL_LLD] = {"ld.lld", "OFFCC_LLD", "install the package lld-22", NULL},
+    [TOOL_BUNDLER] = {"clang-offload-bundler", "OFFCC_BUNDLER", "install the package clang-tools-22", NULL},
+    [TOOL_PTXAS] = {"ptxas", "OFFCC_PTXAS",
+                    "install a CUDA toolkit, or conda-forge's package cuda-nvcc-tools", NULL},
+};
+
+bool tools_open(struct arena *arena, const struct options *options, struct tools *tools) {
+    char self[PATH_MAX];
+    if (!realpath("/proc/self/exe", self))
+        return diag_error(COMMAND_LINE, "cannot find offcc's own files through /proc: %s", strerror(errno));
+    const char *prefix = path_folder(arena, path_folder(arena, self));
+    *tools = (struct tools){
+        .arena = arena, .options = options, .own_folder = arena_format(arena, "%s/lib/offcc", prefix)};
+    return true;
+}
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* The path of `name` in the first of `folders` that has it, or null. Null folders are passed over. */
+static const char *find_in(struct arena *arena, const char *name, const char *const *folders, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const char *path = folders[i] ? arena_format(arena, "%s/%s", folders[i], name) : NULL;
+        if (path && access(path, F_OK) == 0) return path;
+    }
+    return NULL;
+}
+
+static const char *find_on_path(struct arena *arena, const char *name) {
+    string_list folders = {0};
+    const char *path = variable("PATH");
+    if (path) words_add_split(arena, &folders, path, ':');
+    return find_in(arena, name, folders.items, folders.count);
+}
+
+static const char *find_in_chosen_cuda(const struct tools *tools, const char *name) {
+    const char *roots[] = {options_last_value(tools->options, "--cuda-path="), variable("CUDA_HOME"),
+                           variable("CUDA_PATH")};
+    return find_in(tools->arena, name, roots, COUNT_OF(roots));
+}
+
+/* The last of these is where `make deps` puts conda-forge's files. */
+static const char *find_in_usual_cuda(const struct tools *tools, const char *name) {
+    const char *roots[] = {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda",
+                           arena_format(tools->arena, "%s/cuda", tools->own_folder)};
+    return find_in(tools->arena, name, roots, COUNT_OF(roots));
+}
+
+static const char *find_ptxas(const struct tools *tools) {
+    const char *path = find_in_chosen_cuda(tools, "bin/ptxas");
+    if (!path) path = find_on_path(tools->arena, "ptxas");
+    if (!path) path = find_in_usual_cuda(tools, "bin/ptxas");
+    return path ? path : "/usr/local/cuda/bin/ptxas";
+}
+
+static const char *locate(const struct tools *tools, enum tool_id id) {
+    const char *chosen = id == TOOL_PTXAS ? options_last_value(tools->options, "--ptxas-path=") : NULL;
+    if (!chosen) chosen = variable(known_tools[id].variable);
+    if (chosen) {
+        const char *on_path = strchr(chosen, '/') ? NULL : find_on_path(tools->arena, chosen);
+        return on_path ? on_path : chosen;
+    }
+    if (id == TOOL_PTXAS) return find_ptxas(tools);
+    const char *folder = id == TOOL_PASSES ? tools->own_folder : OFFCC_LLVM_BINDIR;
+    return arena_format(tools->arena, "%s/%s", folder, known_tools[id].name);
+}
+
+const struct tool *tools_find(struct tools *tools, enum tool_id id) {
+    struct tool *tool = &tools->found[id];
+    if (!tool->path) {
+        *tool = known_tools[id];
+        tool->path = locate(tools, id);
+    }
+    return tool;
+}
+
+bool tool_require(const struct tool *tool) {
+    if (access(tool->path, X_OK) == 0) return true;
+    diag_error(COMMAND_LINE, "cannot find %s ('%s': %s)", tool->name, tool->path, strerror(errno));
+    diag_note(COMMAND_LINE, "%s, or set %s to its path", tool->remedy, tool->variable);
+    return false;
+}
+
+/* Prefers the one that came with ptxas. */
+static const char *find_libdevice(struct tools *tools) {
+    static const char name[] = "nvvm/libdevice/libdevice.10.bc";
+    const char *path = variable("OFFCC_LIBDEVICE");
+    if (path) return access(path, F_OK) == 0 ? path : NULL;
+    path = find_in_chosen_cuda(tools, name);
+    char ptxas[PATH_MAX];
+    if (!path && realpath(tools_find(tools, TOOL_PTXAS)->path, ptxas)) {
+        const char *root = path_folder(tools->arena, path_folder(tools->arena, ptxas));
+        path = find_in(tools->arena, name, &root, 1);
+    }
+    return path ? path : find_in_usual_cuda(tools, name);
+}
+
+static const char *find_rocm_bitcode(const struct tools *tools) {
+    const char *folder = options_last_value(tools->options, "--rocm-device-lib-path=");
+    if (!folder) folder = variable("OFFCC_ROCM_BITCODE");
+    if (folder) return folder;
+
+    const char *roots[] = {options_last_value(tools->options, "--rocm-path="), variable("ROCM_PATH")};
+    folder = find_in(tools->arena, "amdgcn/bitcode", roots, COUNT_OF(roots));
+    if (folder) return folder;
+    glob_t found;
+    if (glob("{/usr/lib/*-linux-gnu,/opt/rocm}/amdgcn/bitcode", GLOB_BRACE, NULL, &found) == 0)
+        folder = arena_string(tools->arena, found.gl_pathv[0]);
+    globfree(&found);
+    return folder;
+}
+
+string_list tools_find_device_libraries(struct tools *tools, const struct gpu *gpu) {
+    string_list libraries = {0};
+    if (gpu->simulated) return libraries;
+    if (gpu->vendor == VENDOR_NVIDIA) {
+        const char *libdevice = find_libdevice(tools);
+        if (libdevice) LIST_PUSH(tools->arena, &libraries, libdevice);
+        return libraries;
+    }
+    static const char *const names[] = {"ocml.bc", "ockl.bc"};
+    const char *folder = find_rocm_bitcode(tools);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *path = find_in(tools->arena, names[i], &folder, 1);
+        if (path) LIST_PUSH(tools->arena, &libraries, path);
+    }
+    return libraries;
+}
