@@ -1,0 +1,86 @@
+#include "passes/pipeline.h"
+
+#include "config/base/text.h"
+#include "passes/ir/passes.h"
+
+#include <llvm-c/Analysis.h>
+#include <stdio.h>
+
+static bool match_kernels(struct unit *device) {
+    return !device->host || launch_match_kernels(device);
+}
+
+/* In running order. A pass takes either the unit alone or the whole job. */
+static const struct pass {
+    const char *name;
+    enum stage stage;
+    bool (*on_unit)(struct unit *device);
+    bool (*on_job)(struct job *job);
+    const char *purpose;
+} passes[] = {
+    {"launch", STAGE_SOURCE, match_kernels, NULL, "Name each kernel alike on the host and the device"},
+    {"variables", STAGE_SOURCE, NULL, entries_match_variables, "Do the same for declare target variables"},
+    {"sharing", STAGE_SOURCE, check_sharing, NULL, "Find what a team's threads share"},
+    {"worksharing", STAGE_SOURCE, lower_worksharing, NULL, "Outline loop bodies and share out iterations"},
+    {"reductions", STAGE_SOURCE, lower_reductions, NULL, "Fold values across lanes, warps and teams"},
+    {"annotate", STAGE_SOURCE, annotate_kernels, NULL, "Apply the resolved settings to each kernel"},
+    {"internalize", STAGE_FINISH, NULL, symbols_internalize, "Drop what the host cannot reach"},
+    {"locals", STAGE_FINISH, place_locals, NULL, "Give memory to the locals that threads share"},
+    {"kernels", STAGE_FINISH, finish_kernels, NULL, "Settle how each kernel is launched"},
+    {"runtime", STAGE_FINISH, NULL, libraries_link_runtime, "Link the device runtime's needed functions"},
+    {"context", STAGE_FINISH, pass_context, NULL, "Hand each thread's state to the functions that use it"},
+    {"libraries", STAGE_FINISH, NULL, libraries_link_vendor, "Link the vendor's needed math functions"},
+    {"optimize", STAGE_FINISH, NULL, target_optimize, "Run LLVM's optimizer"},
+    {"simulate", STAGE_FINISH, NULL, target_simulate, "Turn a simulator's code into host code"},
+};
+
+static const struct pass *find_pass(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        if (text_is(passes[i].name, name)) return &passes[i];
+    return NULL;
+}
+
+bool pipeline_check_name(const char *name) {
+    if (find_pass(name)) return true;
+    diag_error(COMMAND_LINE, "unknown pass '%s'; the passes, in order, are:", name);
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        fprintf(stderr, "  %-12s %s\n", passes[i].name, passes[i].purpose);
+    return false;
+}
+
+static void print_if_asked(const struct request *request, struct unit *unit, const char *name) {
+    for (size_t i = 0; i < request->print_after.count; i++) {
+        if (!text_is(request->print_after.items[i], name)) continue;
+        char *text = LLVMPrintModuleToString(unit->module);
+        fprintf(stderr, "; IR after %s, for %s\n%s", name, unit->gpu ? unit->gpu->name : "the host", text);
+        LLVMDisposeMessage(text);
+        return;
+    }
+}
+
+bool pipeline_after_pass(const struct request *request, struct unit *unit, const char *name) {
+    if (module_llvm_complained()) return false;
+    print_if_asked(request, unit, name);
+    char *message;
+    bool broken = LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message);
+    if (broken)
+        diag_error((struct origin){.file = module_source(unit->module)},
+                   "the '%s' pass left invalid IR, which is a fault in offcc:\n%s", name, message);
+    LLVMDisposeMessage(message);
+    return !broken;
+}
+
+static bool run(struct job *job, const struct pass *pass) {
+    return (pass->on_unit ? pass->on_unit(&job->unit) : pass->on_job(job)) &&
+           pipeline_after_pass(job->request, &job->unit, pass->name);
+}
+
+bool pipeline_run_stage(struct job *job, enum stage stage) {
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        if (passes[i].stage == stage && !run(job, &passes[i])) return false;
+    return true;
+}
+
+bool pipeline_run_pass(struct job *job, const char *name) {
+    return run(job, find_pass(name));
+}

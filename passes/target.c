@@ -1,0 +1,169 @@
+/* LLVM's own work: its optimizer and its back ends. */
+#include "config/base/text.h"
+#include "passes/files.h"
+#include "passes/job.h"
+#include "passes/simulator/simulator.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+
+/* The runtime's loops and parallel regions take their bodies as function pointers. Each round inlines one
+   level of them and so makes the next level's calls direct; kernel, teams, parallel and loop make four. */
+#define INLINING_ROUND "always-inline,function(sroa,early-cse,instsimplify,simplifycfg)"
+enum { MOST_INLINING_ROUNDS = 8 };
+
+#define START_TARGET(name)                                                                                   \
+    do {                                                                                                     \
+        LLVMInitialize##name##TargetInfo();                                                                  \
+        LLVMInitialize##name##Target();                                                                      \
+        LLVMInitialize##name##TargetMC();                                                                    \
+        LLVMInitialize##name##AsmPrinter();                                                                  \
+    } while (0)
+
+static void start_target(const char *triple) {
+    if (text_after(triple, "nvptx")) {
+        START_TARGET(NVPTX);
+    } else if (text_after(triple, "amdgcn")) {
+        START_TARGET(AMDGPU);
+        LLVMInitializeAMDGPUAsmParser();
+    } else {
+        LLVMInitializeNativeTarget();
+        LLVMInitializeNativeAsmPrinter();
+        LLVMInitializeNativeAsmParser();
+    }
+}
+
+static LLVMTargetMachineRef make_machine(const char *triple, const char *processor, const char *features,
+                                         char optimization) {
+    LLVMTargetRef target;
+    char *message;
+    start_target(triple);
+    if (LLVMGetTargetFromTriple(triple, &target, &message)) {
+        diag_error(COMMAND_LINE, "%s", message);
+        LLVMDisposeMessage(message);
+        return NULL;
+    }
+    LLVMCodeGenOptLevel level = optimization == '0'   ? LLVMCodeGenLevelNone
+                                : optimization == '1' ? LLVMCodeGenLevelLess
+                                : optimization == '3' ? LLVMCodeGenLevelAggressive
+                                                      : LLVMCodeGenLevelDefault;
+    return LLVMCreateTargetMachine(target, triple, processor, features, level, LLVMRelocPIC,
+                                   LLVMCodeModelDefault);
+}
+
+/* The NVPTX back end ignores the features of functions, among them the PTX version that clang chose. */
+static const char *features_of(struct unit *device) {
+    const char *needed = device->gpu->features;
+    if (device->gpu->vendor != VENDOR_NVIDIA) return needed;
+    for (LLVMValueRef each = LLVMGetFirstFunction(device->module); each; each = LLVMGetNextFunction(each)) {
+        const char *own = symbol_attribute(&device->arena, each, "target-features");
+        if (own) return arena_format(&device->arena, "%s%s%s", needed, needed[0] ? "," : "", own);
+    }
+    return needed;
+}
+
+static bool find_machine(struct job *job) {
+    struct unit *device = &job->unit;
+    const char *triple = LLVMGetTarget(device->module);
+    if (job->machine) return true;
+    job->machine =
+        text_is(triple, SIMULATOR_TRIPLE)
+            ? make_machine(triple, SIMULATOR_PROCESSOR, "", device->optimization)
+            : make_machine(triple, device->gpu->processor, features_of(device), device->optimization);
+    return job->machine != NULL;
+}
+
+bool target_run_llvm_passes(struct job *job, const char *pipeline) {
+    if (!find_machine(job)) return false;
+    bool wants_speed = strchr("23", job->unit.optimization) != NULL;
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopUnrolling(options, wants_speed);
+    LLVMPassBuilderOptionsSetLoopInterleaving(options, wants_speed);
+    LLVMPassBuilderOptionsSetLoopVectorization(options, wants_speed);
+    LLVMPassBuilderOptionsSetSLPVectorization(options, wants_speed);
+    LLVMErrorRef error = LLVMRunPasses(job->unit.module, pipeline, job->machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (!error) return !module_llvm_complained();
+    char *message = LLVMGetErrorMessage(error);
+    diag_error(COMMAND_LINE, "%s", message);
+    LLVMDisposeErrorMessage(message);
+    return false;
+}
+
+static bool has_calls_to_inline(LLVMModuleRef module) {
+    unsigned always_inline = LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline"));
+    for (LLVMValueRef each = LLVMGetFirstFunction(module); each; each = LLVMGetNextFunction(each)) {
+        if (!LLVMGetEnumAttributeAtIndex(each, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, always_inline))
+            continue;
+        for (LLVMUseRef use = LLVMGetFirstUse(each); use; use = LLVMGetNextUse(use))
+            if (LLVMIsACallInst(LLVMGetUser(use)) && LLVMGetCalledValue(LLVMGetUser(use)) == each)
+                return true;
+    }
+    return false;
+}
+
+bool target_optimize(struct job *job) {
+    struct unit *device = &job->unit;
+    if (device->gpu->simulated && !simulator_prepare(device)) return false;
+    for (int round = 0; device->optimization != '0' && round < MOST_INLINING_ROUNDS; round++) {
+        if (!has_calls_to_inline(device->module)) break;
+        if (!target_run_llvm_passes(job, INLINING_ROUND ",globaldce")) return false;
+    }
+    /* Only now is it known which undefined symbols matter: a test of the device may have hidden a host call.
+     */
+    return target_run_llvm_passes(job, arena_format(&device->arena, "default<O%c>", device->optimization)) &&
+           libraries_link_late_math(job) && target_run_llvm_passes(job, "globaldce") &&
+           symbols_check_defined(job);
+}
+
+bool target_simulate(struct job *job) {
+    if (!job->unit.gpu->simulated) return true;
+    if (job->machine) LLVMDisposeTargetMachine(job->machine);
+    job->machine = NULL;
+    return simulator_retarget(&job->unit);
+}
+
+static bool write_code(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCodeGenFileType type,
+                       const char *path) {
+    LLVMMemoryBufferRef code;
+    char *message;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, type, &message, &code)) {
+        diag_error(COMMAND_LINE, "%s", message);
+        LLVMDisposeMessage(message);
+        return false;
+    }
+    bool ok = !module_llvm_complained() &&
+              file_write(path, (struct bytes){LLVMGetBufferStart(code), LLVMGetBufferSize(code)});
+    LLVMDisposeMemoryBuffer(code);
+    return ok;
+}
+
+bool target_emit(struct job *job, enum emission emission, const char *path) {
+    struct unit *device = &job->unit;
+    if (emission == EMIT_LLVM) return module_write_text(device->module, path);
+    if (emission == EMIT_BITCODE) return module_write_bitcode(device->module, path);
+    if (!find_machine(job)) return false;
+    bool is_ptx = device->gpu->vendor == VENDOR_NVIDIA && !device->gpu->simulated;
+    return write_code(job->machine, device->module,
+                      is_ptx || emission == EMIT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile, path);
+}
+
+bool target_describe_host(LLVMModuleRef module) {
+    char *triple = LLVMGetDefaultTargetTriple();
+    LLVMSetTarget(module, triple);
+    LLVMDisposeMessage(triple);
+    LLVMTargetMachineRef machine = make_machine(LLVMGetTarget(module), "", "", '1');
+    if (!machine) return false;
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+    LLVMDisposeTargetMachine(machine);
+    return true;
+}
+
+bool target_emit_host_object(LLVMModuleRef module, const char *path) {
+    LLVMTargetMachineRef machine = make_machine(LLVMGetTarget(module), "", "", '1');
+    if (!machine) return false;
+    bool ok = write_code(machine, module, LLVMObjectFile, path);
+    LLVMDisposeTargetMachine(machine);
+    return ok;
+}
