@@ -18,6 +18,7 @@ struct named_node {
 struct reader {
     struct arena *arena;
     const char *name, *bytes;
+    size_t size;
     yaml_parser_t parser;
     yaml_event_t event; /* the current one */
     void *anchors;      /* a search tree of named_node */
@@ -66,6 +67,10 @@ static bool report_syntax_error(const struct reader *reader) {
         advice = "; indent with spaces, not tabs";
     else if (parser->context && strstr(parser->context, "alias"))
         advice = "; put a pattern that starts with '*' in quotes";
+    else if (memmem(reader->bytes, reader->size, "\xc2\xa0", 2))
+        advice = "; the file has a no-break space, which YAML does not take for a space";
+    else if (memmem(reader->bytes, reader->size, "```", 3))
+        advice = "; remove the Markdown fence";
     diag_error(origin_at(reader, parser->problem_mark), "invalid YAML: %s%s", problem, advice);
     if (parser->context && parser->context_mark.line != parser->problem_mark.line)
         diag_note(origin_at(reader, parser->context_mark), "%s that starts here", parser->context);
@@ -224,7 +229,7 @@ static const struct node *read_stream(struct reader *reader) {
 }
 
 const struct node *document_parse(struct arena *arena, const char *name, const char *bytes, size_t size) {
-    struct reader reader = {.arena = arena, .name = name, .bytes = bytes};
+    struct reader reader = {.arena = arena, .name = name, .bytes = bytes, .size = size};
     if (!yaml_parser_initialize(&reader.parser)) {
         diag_error(COMMAND_LINE, "out of memory");
         return NULL;

@@ -3,6 +3,8 @@
 #include "config/paths.h"
 #include "config/store.h"
 
+#include <unistd.h>
+
 typedef LIST(const struct layer *) layer_queue;
 
 struct resolver {
@@ -86,15 +88,21 @@ static const struct layer *find_profile(const struct resolver *resolver, struct 
     return store_load(resolver->config, name, resolver->config->working_folder, &names);
 }
 
-static struct word_list split_all(struct arena *arena, const string_list *lists) {
-    struct word_list items = {.is_set = lists->count > 0};
-    for (size_t i = 0; i < lists->count; i++)
-        schema_split(arena, (struct word){lists->items[i], COMMAND_LINE}, &items);
-    return items;
+/* A value that names a file is not split, since a path may hold a comma. */
+static struct word_list split_profiles(struct arena *arena, const string_list *lists) {
+    struct word_list names = {0};
+    for (size_t i = 0; i < lists->count; i++) {
+        struct word list = {lists->items[i], COMMAND_LINE};
+        if (strchr(list.text, ',') && access(list.text, F_OK) == 0)
+            LIST_PUSH(arena, &names.words, list);
+        else
+            schema_split(arena, list, &names);
+    }
+    return names;
 }
 
 static bool apply_profiles(struct resolver *resolver, const struct config_choices *choices) {
-    struct word_list names = split_all(resolver->arena, &choices->profiles);
+    struct word_list names = split_profiles(resolver->arena, &choices->profiles);
     bool wants_project = true;
     for (size_t i = 0; i < names.words.count; i++)
         if (text_is(names.words.items[i].text, "none")) wants_project = false;
@@ -115,7 +123,9 @@ static bool apply_profiles(struct resolver *resolver, const struct config_choice
 /* Unlike a profile, the command line is obeyed whatever the source's language. */
 static void apply_command_line(struct resolver *resolver, const struct config_choices *choices) {
     struct settings *settings = resolver->settings;
-    if (choices->arch.count) resolver->arch = split_all(resolver->arena, &choices->arch);
+    if (choices->arch.count) resolver->arch = (struct word_list){.is_set = true};
+    for (size_t i = 0; i < choices->arch.count; i++)
+        schema_split(resolver->arena, (struct word){choices->arch.items[i], COMMAND_LINE}, &resolver->arch);
     overlay(&settings->openmp, choices->openmp);
     overlay(&settings->openacc, choices->openacc);
     overlay(&settings->uniform_block, choices->uniform_block);

@@ -44,6 +44,8 @@ refused() {
     refused 'arch: [sim\nopenmp: true' 'offcc.yaml:2:' 'invalid YAML'
     refused 'variants:\n\tci: {}' 'offcc.yaml:2:1:' 'not tabs'
     refused 'files: [{match: *.c}]' 'in quotes'
+    refused 'arch:\xc2\xa0sim\nopenmp: true' 'no-break space'
+    refused '\x60\x60\x60yaml\narch: sim' 'Markdown fence'
     refused 'flags: &a [*a]' 'no finished anchor'
     refused 'arch: sim\n---\narch: sim64' 'offcc.yaml:2:1: error: a profile is one YAML document'
     refused 'arch: sim\n# caf\xe9 noir' 'offcc.yaml:2:' 'UTF-8'

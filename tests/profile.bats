@@ -105,6 +105,8 @@ expect() {
     for form in bom crlf utf16 loose merged; do
         assert_equal "$(settings --profile=$form.yaml)" 'version: 1 arch: [sm_90] openmp: true openacc: false'
     done
+    cp crlf.yaml 'a, b.yaml'
+    expect '[sm_90]' '--profile=a, b.yaml'
     : >offcc.yaml
     expect 'arch: [] openmp: false'
 }
