@@ -13,6 +13,11 @@ static const struct sim_intrinsic *find_row(LLVMValueRef function) {
     return NULL;
 }
 
+bool sim_depends_on_convergence(LLVMValueRef function) {
+    const struct sim_intrinsic *row = LLVMGetIntrinsicID(function) ? find_row(function) : NULL;
+    return row && row->converges;
+}
+
 static bool lower_calls(struct unit *device, struct sim_shared *shared, LLVMValueRef function,
                         const struct sim_intrinsic *row) {
     sim_values calls = sim_users(device, function);

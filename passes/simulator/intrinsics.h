@@ -20,6 +20,7 @@ struct sim_intrinsic {
     LLVMValueRef (*lower)(const struct sim_lowering *lowering);
     int number; /* what these two mean is up to `lower` */
     const char *text;
+    bool converges; /* see sim_depends_on_convergence */
 };
 
 #define ROW(name, function, ...) {name, .lower = (function), __VA_ARGS__}

@@ -30,6 +30,9 @@ bool sim_lower_narrow_pointers(struct unit *device, struct sim_shared *shared);
 bool sim_lower_intrinsics(struct unit *device, struct sim_shared *shared);
 void sim_export_kernels(struct unit *device, const struct sim_shared *shared);
 
+/* Whether this is an intrinsic that involves whichever lanes happen to be running it together. */
+bool sim_depends_on_convergence(LLVMValueRef function);
+
 /* The start of shared memory, which this creates if the image had none. */
 LLVMValueRef sim_shared_memory(struct unit *device, struct sim_shared *shared);
 
