@@ -1,13 +1,41 @@
-# `make all` builds an install prefix under build/. Each folder's part.mk adds its own rules.
+# make deps   installs what the build needs (Debian 12; as root or through sudo)
+# make all    builds an install prefix under build/; WERROR=1 makes warnings errors
+# make demo   builds the example for real GPUs, and runs it on the simulator
+# make test   runs the bats suite, or the files in TESTS
+# make lint   runs clang-format, clang-tidy and shellcheck
+#
+# Each folder's part.mk adds its own rules.
 
 LLVM_CONFIG ?= llvm-config-22
-LLVM_BINDIR := $(shell $(LLVM_CONFIG) --bindir 2>/dev/null)
-LLVM_LIBDIR := $(LLVM_BINDIR:%/bin=%/lib)
-LLVM_INCLUDEDIR := $(LLVM_BINDIR:%/bin=%/include)
-
 BUILD ?= build
 OBJ := $(BUILD)/obj
 LIB := $(BUILD)/lib/offcc
+
+.PHONY: all clean deps demo test lint
+.DELETE_ON_ERROR:
+MAKEFLAGS += --no-print-directory
+
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+
+# The rules below ask LLVM for its paths as they are read, so the other goals wait for a second make.
+LATER_GOALS := $(filter-out deps clean,$(MAKECMDGOALS))
+.PHONY: after-deps $(LATER_GOALS)
+
+deps: $(filter clean,$(MAKECMDGOALS))
+	@.ci/install-deps $(LIB)/cuda
+after-deps: deps
+	@$(MAKE) $(LATER_GOALS)
+$(LATER_GOALS): after-deps
+	@:
+
+else
+
+LLVM_BINDIR := $(shell $(LLVM_CONFIG) --bindir 2>/dev/null)
+LLVM_LIBDIR := $(LLVM_BINDIR:%/bin=%/lib)
+LLVM_INCLUDEDIR := $(LLVM_BINDIR:%/bin=%/include)
+ifeq ($(LLVM_BINDIR)$(filter clean,$(MAKECMDGOALS)),)
+$(error cannot run $(LLVM_CONFIG); `make deps` installs it)
+endif
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion $(if $(WERROR),-Werror)
@@ -16,16 +44,52 @@ SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. $(WARNINGS)
 objects_of = $(patsubst %.c,$(OBJ)/%.o,$(wildcard $(1)))
 CONFIG_OBJECTS := $(call objects_of,config/*.c config/base/*.c)
 
-.PHONY: all clean
-.DELETE_ON_ERROR:
 all:
 
 $(OBJ)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(SOURCE_FLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+# clang-tidy reads a source with SOURCE_FLAGS and TIDY_FLAGS. A part adds to TIDY_FLAGS, for all sources or,
+# as in `tidy/runtime/device/%: TIDY_FLAGS += ...`, for its own; or it names sources in TIDY_ELSEWHERE and
+# adds a target of its own to `lint`.
+TIDY_FLAGS := -isystem $(LLVM_INCLUDEDIR)
+TIDY_ELSEWHERE :=
+
 include $(wildcard */part.mk runtime/*/part.mk)
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
+
+demo: all
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" docs/examples/demo $(BUILD)/demo
+
+test: all
+	@TEST_PREFIX="$(abspath $(BUILD))" LLVM_BINDIR=$(LLVM_BINDIR) tests/run $(TESTS)
+
+files_named = $(sort $(shell find driver config passes runtime tests docs -type f \( $(1) \)))
+C_FILES = $(call files_named,-name '*.[ch]' -o -name '*.[ch]pp')
+SCRIPTS = $(wildcard .ci/*) $(call files_named,-name '*.bats' -o -name '*.bash' -o -perm -u+x)
+
+.PHONY: lint-format lint-shell lint-tidy
+lint: lint-format lint-shell lint-tidy
+
+lint-format:
+	@echo clang-format
+	@$(LLVM_BINDIR)/clang-format --dry-run --Werror $(C_FILES)
+
+lint-shell:
+	@echo shellcheck
+	@shellcheck --external-sources $(SCRIPTS)
+
+lint-tidy: $(addprefix tidy/,$(filter-out $(TIDY_ELSEWHERE),$(filter %.c %.cpp,$(C_FILES))))
+
+tidy/tests/%: TIDY_FLAGS += -fopenmp
+tidy/docs/%: TIDY_FLAGS += -fopenmp
+tidy/%.cpp: SOURCE_FLAGS := $(filter-out -std=%,$(SOURCE_FLAGS))
+tidy/%: %
+	@echo clang-tidy $<
+	@$(LLVM_BINDIR)/clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(TIDY_FLAGS)
+
+endif
 
 clean:
 	rm -rf $(BUILD)

@@ -37,7 +37,7 @@ missing() {
 require_ptxas() {
     local folder
     command -v ptxas >/dev/null && return
-    for folder in "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda /opt/cuda "$PREFIX/lib/offcc/cuda"; do
+    for folder in "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda /opt/cuda /usr/lib/cuda "$PREFIX/lib/offcc/cuda"; do
         if [[ -n $folder && -x $folder/bin/ptxas ]]; then
             PATH=$PATH:$folder/bin
             return
