@@ -6,7 +6,7 @@ DRIVER_FLAGS := -DOFFCC_LLVM_BINDIR='"$(LLVM_BINDIR)"' -DOFFCC_LLVM_LIBDIR='"$(L
 $(DRIVER_OBJECTS): PART_FLAGS += $(DRIVER_FLAGS)
 TIDY_FLAGS += $(DRIVER_FLAGS)
 
-all: $(if $(shell grep -l "^bool config_resolve" config/*.c),$(BUILD)/bin/offcc $(BUILD)/bin/offc++)
+all: $(BUILD)/bin/offcc $(BUILD)/bin/offc++
 
 $(BUILD)/bin/offcc: $(DRIVER_OBJECTS) $(CONFIG_OBJECTS) $(call objects_of,passes/container*.c)
 	@mkdir -p $(@D)
