@@ -54,7 +54,7 @@ bool simulator_provides(const char *name) {
 }
 
 /* In this version of the ABI, the low byte of a cubin's flags is its compute capability. */
-enum { CUDA_OS_ABI = 0x33, CUDA_ABI_VERSION = 7, COMPUTE_CAPABILITY = 90 };
+enum { CUDA_OS_ABI = 0x33, CUDA_ABI_VERSION = 7, COMPUTE_CAPABILITY = 90, ADDRESSES_64_BIT = 0x400 };
 
 bool simulator_disguise_image(void *bytes, size_t size) {
     Elf64_Ehdr header;
@@ -66,7 +66,7 @@ bool simulator_disguise_image(void *bytes, size_t size) {
     header.e_ident[EI_OSABI] = CUDA_OS_ABI;
     header.e_ident[EI_ABIVERSION] = CUDA_ABI_VERSION;
     header.e_machine = EM_CUDA;
-    header.e_flags = COMPUTE_CAPABILITY;
+    header.e_flags = COMPUTE_CAPABILITY | ADDRESSES_64_BIT;
     memcpy(bytes, &header, sizeof header);
     return true;
 }
