@@ -4,6 +4,7 @@
 #include "driver/process.h"
 #include "driver/words.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -114,9 +115,9 @@ void job_set_value(string_list *job, const char *option, const char *value) {
 }
 
 void job_remove(string_list *job, const char *option, size_t value_count) {
-    size_t compared = text_ends_with(option, "*") ? strlen(option) - 1 : strlen(option) + 1, kept = 0;
+    size_t kept = 0;
     for (size_t i = 0; i < job->count; i++) {
-        if (strncmp(job->items[i], option, compared) == 0)
+        if (fnmatch(option, job->items[i], 0) == 0)
             i += value_count;
         else
             job->items[kept++] = job->items[i];

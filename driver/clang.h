@@ -23,7 +23,7 @@ bool job_is_cc1(const string_list *job);
 const char *job_value(const string_list *job, const char *option);
 void job_set_value(string_list *job, const char *option, const char *value);
 
-/* Removes each word that is `option`, or starts with it if that ends in '*', and the values after it. */
+/* Removes each word that matches `option`, in which '*' is a wildcard, and the values after it. */
 void job_remove(string_list *job, const char *option, size_t value_count);
 
 /* Adds an option at the front of a cc1 job. */

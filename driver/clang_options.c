@@ -50,8 +50,8 @@ enum mode clang_mode_of(const char *option) {
         [MODE_OBJECT] = "-c --compile",
         [MODE_ASSEMBLY] = "-S --assemble",
         [MODE_SYNTAX] = "-fsyntax-only",
-        [MODE_HOST_TOOL] = "--analyze --precompile -emit-ast -extract-api -fmodule-header -module-file-info "
-                           "-rewrite-legacy-objc -rewrite-objc -verify-pch",
+        [MODE_HOST_TOOL] = ("--analyze --precompile -emit-ast -extract-api -fmodule-header -module-file-info "
+                            "-rewrite-legacy-objc -rewrite-objc -verify-pch"),
         [MODE_PREPROCESS] = "-E -M -MM --preprocess --dependencies --user-dependencies",
     };
     for (enum mode mode = MODE_OBJECT; mode <= MODE_PREPROCESS; mode++)

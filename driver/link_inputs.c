@@ -16,7 +16,7 @@ static string_list linker_words(const struct driver *driver) {
         const char *flag = driver->link_flags.items[i];
         if (text_after(flag, "-L") || text_after(flag, "-l")) WORDS_ADD(arena, &words, flag);
         if (word_is_among(flag, "-L -l") && i + 1 < driver->link_flags.count)
-            WORDS_ADD(arena, &words, driver->link_flags.items[++i]);
+            WORDS_ADD(arena, &words, driver->link_flags.items[i + 1]);
     }
     for (size_t i = 0; i < driver->options.arguments.count; i++) {
         const struct argument *argument = &driver->options.arguments.items[i];
@@ -67,13 +67,13 @@ void link_find_device_code(struct driver *driver) {
     struct arena *arena = driver->arena;
     string_list words = linker_words(driver), folders = {0}, libraries = {0};
     for (size_t i = 0; i < words.count; i++) {
-        const char *value;
+        const char *word = words.items[i], *value;
         if ((value = take_value(&words, &i, "-L", "--library-path=")))
             LIST_PUSH(arena, &folders, value);
         else if ((value = take_value(&words, &i, "-l", "--library=")))
             LIST_PUSH(arena, &libraries, value);
-        else if (words.items[i][0] != '-')
-            consider(driver, words.items[i]);
+        else if (word[0] != '-')
+            consider(driver, word);
     }
     const char *from_environment = getenv("LIBRARY_PATH");
     if (from_environment) words_add_split(arena, &folders, from_environment, ':');

@@ -113,9 +113,11 @@ static bool sort_jobs(struct offload *offload, const job_list *jobs) {
     bool is_whole = offload->host_jobs.count >= (offload->driver->options.mode >= MODE_SYNTAX ? 1U : 2U);
     for (size_t i = 0; i < offload->gpu_count; i++)
         is_whole &= offload->device_jobs[i].count > 0;
-    return is_whole || diag_error((struct origin){.file = offload->source->path},
-                                  "with these options clang does not compile for the host and each GPU; "
-                                  "leave out its own offloading options");
+    if (!is_whole)
+        diag_error((struct origin){.file = offload->source->path},
+                   "with these options clang does not compile for the host and each GPU; "
+                   "leave out its own offloading options");
+    return is_whole;
 }
 
 static struct step *add_job(struct offload *offload, string_list job, const char *activity,
