@@ -18,8 +18,8 @@ struct sim_intrinsic {
     const char *name;
     /* Returns the call's result; if it has none, anything but null; null if this form cannot be run. */
     LLVMValueRef (*lower)(const struct sim_lowering *lowering);
-    int number; /* what these two mean is up to `lower` */
-    const char *text;
+    const char *text; /* what these two mean is up to `lower` */
+    int number;
     bool converges; /* see sim_depends_on_convergence */
 };
 

@@ -109,6 +109,7 @@ static const void *find_arguments(const struct sim_kernel *kernel, void *const *
     return buffer;
 }
 
+/* NOLINTBEGIN(misc-use-internal-linkage): dlsym finds these */
 #pragma GCC visibility push(default)
 
 void __offcc_sim_attach(unsigned lanes) {
@@ -302,3 +303,4 @@ SERVE(cuOccupancyMaxPotentialBlockSize, refuse);
 SERVE(cuStreamAddCallback, refuse);
 
 #pragma GCC visibility pop
+/* NOLINTEND(misc-use-internal-linkage) */

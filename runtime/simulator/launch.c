@@ -3,7 +3,6 @@
 #include "runtime/simulator/failure.h"
 #include "runtime/simulator/team.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
@@ -48,7 +47,7 @@ void launch_set_up(void) {
     char *end;
     errno = 0;
     seed = strtoull(text, &end, 10);
-    if (!isdigit((unsigned char)*text) || *end || errno)
+    if (*text < '0' || *text > '9' || *end || errno)
         sim_fail("OFFCC_SIM_SEED is '%s'; set it to a whole number below 2^64, or unset it", text);
     seeded = true;
 }

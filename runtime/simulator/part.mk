@@ -12,6 +12,8 @@ $(SIMULATOR_LIBRARY): $(SIMULATOR_OBJECTS)
 	$(CC) -shared $(LDFLAGS) -Wl,-soname,libcuda.so,-z,defs,-Bsymbolic-functions,--strip-debug $^ -o $@ \
 	    -pthread -ldl -Wl,--no-as-needed -lm -lgcc_s
 
-$(SIMULATOR_START): private PART_FLAGS += -fPIC -fvisibility=hidden -DSIMULATOR_LIBRARY='"$(SIMULATOR_LIBRARY)"'
+SIMULATOR_START_FLAGS := -DSIMULATOR_LIBRARY='"$(SIMULATOR_LIBRARY)"'
+tidy/runtime/simulator/start.c: TIDY_FLAGS += $(SIMULATOR_START_FLAGS)
+$(SIMULATOR_START): private PART_FLAGS += -fPIC -fvisibility=hidden $(SIMULATOR_START_FLAGS)
 $(SIMULATOR_START): $(SIMULATOR_LIBRARY)
 $(LIB)/liboffcc.a: $(SIMULATOR_START)

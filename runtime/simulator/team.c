@@ -64,8 +64,10 @@ static void start_round(struct team *team) {
         team->idle_turns = 0;
         launch_widen(team->launch);
     }
-    while (team->yielded.count)
-        list_add(&team->ready, team->yielded.ranks[--team->yielded.count]);
+    /* Backwards, since the ready list is taken from its end. */
+    for (uint32_t i = 0; i < team->yielded.count; i++)
+        list_add(&team->ready, team->yielded.ranks[team->yielded.count - 1 - i]);
+    team->yielded.count = 0;
 }
 
 static __attribute__((noinline)) void find_ready_threads(struct team *team) {
