@@ -5,10 +5,11 @@
 
 __asm__(".pushsection .rodata\n"
         "library_start: .incbin \"" SIMULATOR_LIBRARY "\"\n"
-        "library_end:\n"
+        "library_end: .p2align 3\n"
+        "library_size: .quad library_end - library_start\n"
         ".popsection");
 extern const char library_start[] __attribute__((visibility("hidden")));
-extern const char library_end[] __attribute__((visibility("hidden")));
+extern const size_t library_size __attribute__((visibility("hidden")));
 
 static _Noreturn void fail(const char *problem) {
     (void)fprintf(stderr, "offcc simulator: error: cannot start: %s\n", problem);
@@ -23,8 +24,8 @@ void __offcc_start_simulator(unsigned lanes) {
         if (!dlsym(RTLD_DEFAULT, "__offcc_sim_attach")) {
             const char *problem;
             /* Global, since images find the simulator and the host's libm through it. */
-            if (!load_from_memory("offcc simulator", library_start, (size_t)(library_end - library_start),
-                                  RTLD_GLOBAL | RTLD_NODELETE, &problem))
+            if (!load_from_memory("offcc simulator", library_start, library_size, RTLD_GLOBAL | RTLD_NODELETE,
+                                  &problem))
                 fail(problem);
         }
         /* This is the question that libomptarget will ask. */

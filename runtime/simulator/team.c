@@ -6,6 +6,7 @@
 #include "runtime/simulator/fiber.h"
 #include "runtime/simulator/memory.h"
 
+#include <assert.h>
 #include <sched.h>
 #include <string.h>
 #include <time.h>
@@ -15,6 +16,7 @@ enum {
     SHUFFLED_POLLS_PER_TURN = 3, /* on average */
     /* A round gives one turn to each thread that polls. */
     ROUNDS_PER_HOST_YIELD = 16,
+    /* Lanes that poll hold the rest of their warp back for at most so long. */
     ROUNDS_BEFORE_DIVERGING = 1024,
     /* So many turns spent polling, with no thread ending, suggest a wait for a team that has not started. */
     TURNS_BEFORE_WIDENING = 1 << 16,
@@ -53,10 +55,18 @@ static void wake_watchers(struct team *team) {
     team->watching.count = kept;
 }
 
+static uint32_t polling_warps(const struct team *team) {
+    uint32_t warps = 0;
+    for (uint32_t i = 0; i < team->yielded.count; i++)
+        warps |= 1U << team->yielded.ranks[i] / team->lanes;
+    return warps;
+}
+
 static void start_round(struct team *team) {
     team->rounds++;
     if (team->rounds % ROUNDS_PER_HOST_YIELD == 0) sched_yield();
-    if (team->rounds % ROUNDS_BEFORE_DIVERGING == 0) warp_release_converged(team);
+    if (team->converging.count)
+        warp_release_converged(team, team->rounds % ROUNDS_BEFORE_DIVERGING ? polling_warps(team) : 0);
     if (team->live != team->live_last_round) team->idle_turns = 0;
     team->live_last_round = team->live;
     team->idle_turns += team->yielded.count;
@@ -65,8 +75,9 @@ static void start_round(struct team *team) {
         launch_widen(team->launch);
     }
     /* Backwards, since the ready list is taken from its end. */
-    for (uint32_t i = 0; i < team->yielded.count; i++)
-        list_add(&team->ready, team->yielded.ranks[team->yielded.count - 1 - i]);
+    assert(team->yielded.count <= SIM_MAX_THREADS);
+    for (uint32_t i = team->yielded.count; i > 0; i--)
+        list_add(&team->ready, team->yielded.ranks[i - 1]);
     team->yielded.count = 0;
 }
 
@@ -76,7 +87,7 @@ static __attribute__((noinline)) void find_ready_threads(struct team *team) {
     if (team->yielded.count)
         start_round(team);
     else
-        warp_release_converged(team);
+        warp_release_converged(team, 0);
     if (!team->ready.count) barrier_fail_deadlock(team);
 }
 

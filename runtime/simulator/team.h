@@ -99,7 +99,7 @@ void barrier_note_exit(struct team *team);
 _Noreturn void barrier_fail_deadlock(const struct team *team);
 
 /* warp.c: waits within a warp. */
-void warp_release_converged(struct team *team);
+void warp_release_converged(struct team *team, uint32_t held_warps);
 /* Fails if a shuffle or vote still lacks a lane. `when` completes the message. */
 void warp_check_exchanges(const struct team *team, const char *when);
 

@@ -193,14 +193,15 @@ uint64_t __offcc_sim_converge(uint32_t site) {
     return self->received;
 }
 
-/* In each warp, lets the lanes at the earliest call go on, so that they may catch up with the others as they
-   would at the end of a branch. */
-void warp_release_converged(struct team *team) {
+/* In each warp but the held ones, lets the lanes at the earliest call go on, so that they may catch up with
+   the others as they would at the end of a branch. */
+void warp_release_converged(struct team *team, uint32_t held_warps) {
     uint32_t earliest[MAX_WARPS];
     uint64_t lanes[MAX_WARPS] = {0};
     struct thread_list *list = &team->converging;
     for (uint32_t i = 0; i < list->count; i++) {
         uint32_t rank = list->ranks[i], warp = rank / team->lanes, site = team->threads[rank].site;
+        if (held_warps & bit(warp)) continue;
         if (!lanes[warp] || site < earliest[warp]) {
             earliest[warp] = site;
             lanes[warp] = 0;
