@@ -180,10 +180,6 @@ static bool join(struct gathering *gathering, const struct record *record) {
         diag_note((struct origin){.file = record->source}, "while linking this file's device code");
         return false;
     }
-    /* What was compiled at -O0 is marked optnone, and stays as it is in an optimized link. */
-    static const char levels[] = "0zs123";
-    if (strchr(levels, record->optimization) > strchr(levels, job->unit.optimization))
-        job->unit.optimization = record->optimization;
     return true;
 }
 
