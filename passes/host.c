@@ -151,8 +151,7 @@ bool command_register(struct request *request) {
     host->id = "";
     bool ok = target_describe_host(host->module) &&
               embed_images(&assembly, embed_all_deferred_entries(host)) &&
-              pipeline_after_pass(request, host, "launch") &&
-              target_emit_host_object(host->module, request->output);
+              pipeline_after_pass(request, host, "launch") && target_emit_host_object(host, request->output);
     unit_close(host);
     return ok;
 }

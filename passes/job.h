@@ -62,7 +62,7 @@ bool target_run_llvm_passes(struct job *job, const char *pipeline);
 bool target_optimize(struct job *job);
 bool target_simulate(struct job *job);
 bool target_emit(struct job *job, enum emission emission, const char *path);
-bool target_emit_host_object(LLVMModuleRef module, const char *path);
+bool target_emit_host_object(struct unit *host, const char *path);
 /* Gives an empty module the host's triple and data layout. */
 bool target_describe_host(LLVMModuleRef module);
 

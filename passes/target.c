@@ -122,6 +122,23 @@ bool target_simulate(struct job *job) {
     return simulator_retarget(&job->unit);
 }
 
+/* A target machine from the C API puts constructors in the obsolete .ctors, which ld.lld leaves where nothing
+   runs them, so we make the arrays ourselves. */
+static void spell_out_array(struct unit *unit, const char *list, const char *section) {
+    LLVMValueRef global = LLVMGetNamedGlobal(unit->module, list);
+    for (int i = 0; global && i < LLVMGetNumOperands(LLVMGetInitializer(global)); i++) {
+        LLVMValueRef row = LLVMGetOperand(LLVMGetInitializer(global), (unsigned)i);
+        unsigned long long priority = LLVMConstIntGetZExtValue(LLVMGetAggregateElement(row, 0));
+        LLVMValueRef slot = LLVMAddGlobalInAddressSpace(unit->module, unit->ptr, "offcc.slot",
+                                                        LLVMGetPointerAddressSpace(LLVMTypeOf(global)));
+        LLVMSetInitializer(slot, LLVMGetAggregateElement(row, 1));
+        LLVMSetLinkage(slot, LLVMPrivateLinkage);
+        LLVMSetAlignment(slot, LLVMPointerSize(unit->layout));
+        LLVMSetSection(slot, arena_format(&unit->arena, "%s.%05llu", section, priority));
+        module_append(unit, "llvm.compiler.used", LLVMConstPointerCast(slot, unit->ptr));
+    }
+}
+
 static bool write_code(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCodeGenFileType type,
                        const char *path) {
     LLVMMemoryBufferRef code;
@@ -142,6 +159,11 @@ bool target_emit(struct job *job, enum emission emission, const char *path) {
     if (emission == EMIT_LLVM) return module_write_text(device->module, path);
     if (emission == EMIT_BITCODE) return module_write_bitcode(device->module, path);
     if (!find_machine(job)) return false;
+    if (device->gpu->vendor == VENDOR_AMD && !device->gpu->simulated) {
+        /* The lists stay, as they prompt the back end to add the kernels that walk the arrays. */
+        spell_out_array(device, "llvm.global_ctors", ".init_array");
+        spell_out_array(device, "llvm.global_dtors", ".fini_array");
+    }
     bool is_ptx = device->gpu->vendor == VENDOR_NVIDIA && !device->gpu->simulated;
     return write_code(job->machine, device->module,
                       is_ptx || emission == EMIT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile, path);
@@ -160,7 +182,10 @@ bool target_describe_host(LLVMModuleRef module) {
     return true;
 }
 
-bool target_emit_host_object(LLVMModuleRef module, const char *path) {
+bool target_emit_host_object(struct unit *host, const char *path) {
+    LLVMModuleRef module = host->module;
+    spell_out_array(host, "llvm.global_ctors", ".init_array");
+    module_delete_array(module, "llvm.global_ctors");
     LLVMTargetMachineRef machine = make_machine(LLVMGetTarget(module), "", "", '1');
     if (!machine) return false;
     bool ok = write_code(machine, module, LLVMObjectFile, path);

@@ -21,7 +21,7 @@ build() {
     read -ra words <<<"$1"
     [[ ${words[0]} != *.cpp ]] || compiler=offc++
     run timeout 120 "$compiler" -fopenmp -D_GNU_SOURCE "$TESTS/math/${words[0]}" "${words[@]:1}" "${@:2}" -lm -o program
-    assert_success && assert_output "" || fail "while building $*"
+    [[ $status == 0 && -z $output ]] || fail "while building $*:" "$output"
 }
 
 runs_everywhere() {

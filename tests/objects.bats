@@ -165,7 +165,7 @@ s/int result = 0;/int result = bump_twice();/' main.c
 static int value = START, linked[2] = {START, START};
 #pragma omp declare target to(value)
 #pragma omp declare target link(linked)
-EXTRA
+int zero(void);
 int NAME(void) {
     value += 1;
 #pragma omp target map(always, tofrom : value) map(to : linked)
@@ -175,12 +175,12 @@ int NAME(void) {
 END
     printf '%s\n' '#include <stdio.h>' 'int one(void), two(void);' 'int main(void) { printf("%d %d\n", one(), two()); }' >main.c
     declared zero.c 'int zero(void) { return 0; }'
-    compile zero.c
+    compile main.c zero.c
     local more
     for more in 0 'zero()'; do
-        offcc -fopenmp --offload-arch=sim -O2 -c part.c -DEXTRA='int zero(void);' -DMORE="$more" -DNAME=one -DSTART=1 -o one.o
-        offcc -fopenmp --offload-arch=sim -O2 -c part.c -DEXTRA='int zero(void);' -DMORE="$more" -DNAME=two -DSTART=100 -o two.o
-        prints "5 302" main.c one.o two.o zero.o
+        offcc -fopenmp --offload-arch=sim -O2 -c part.c -DMORE="$more" -DNAME=one -DSTART=1 -o one.o
+        offcc -fopenmp --offload-arch=sim -O2 -c part.c -DMORE="$more" -DNAME=two -DSTART=100 -o two.o
+        prints "5 302" main.o one.o two.o zero.o
     done
 }
 
@@ -229,11 +229,11 @@ double cbrt(double x) { return ON_DEVICE(x + 1, 0); }" '(int)cbrt(result + 8.0)'
         'struct Start { int x; Start(int y) : x(ON_DEVICE(2 * y, 0)) {} ~Start() { x = 0; } };' \
         '#pragma omp end declare target' >shared.h
     kernel main.cpp '#include "shared.h"
-extern int seed; static Start start(seed);' 'shared + start.x'
+extern volatile int seed; static Start start(seed);' 'shared + start.x'
     sed -i '1a void change();
 s/int result = 0;/& change();/' main.cpp
     declared change.cpp '#include "shared.h"
-int seed = 20;'
+volatile int seed = 20;'
     printf '%s\n' 'void change() {' '#pragma omp target' 'shared = 2; }' >>change.cpp
     for flags in "--offload-arch="{sim,sim64}" -O"{0,2}; do
         compile main.cpp change.cpp
@@ -246,6 +246,8 @@ int seed = 20;'
     run llvm-nm sm_90.image gfx90a.image
     # shellcheck disable=SC2016 # the kernel's name
     assert_contains 'nvptx$device$init' __init_array_object_ amdgcn.device.init
+    run llvm-readelf -S gfx90a.image
+    assert_contains INIT_ARRAY FINI_ARRAY
 }
 
 @test "device code survives --gc-sections, -flto, lld and a shared library" {

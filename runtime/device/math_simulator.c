@@ -149,6 +149,7 @@ DEFINE_EXTREMES(int, )
 DEFINE_EXTREMES(unsigned, u)
 DEFINE_EXTREMES(long long, ll)
 DEFINE_EXTREMES(unsigned long long, ull)
+DEFINE(long long, __nv_float2ll_rn, (float x), rintf(x))
 DEFINE(int, __nv_abs, (int x), x < 0 ? -x : x)
 DEFINE(long long, __nv_llabs, (long long x), x < 0 ? -x : x)
 
