@@ -37,12 +37,11 @@ static string_list linker_words(const struct driver *driver) {
     return words;
 }
 
-/* Takes the value of the option at `*index`, if it has either spelling. */
-static const char *take_value(const string_list *words, size_t *index, const char *option,
-                              const char *joined) {
-    const char *value = text_after(words->items[*index], option);
-    if (!value) return text_after(words->items[*index], joined);
-    return *value || *index + 1 == words->count ? value : words->items[++*index];
+/* The value of `word`, if it has either spelling. `next` is the word after an option that stands alone. */
+static const char *value_of(const char *word, const char *next, const char *option, const char *joined) {
+    const char *value = text_after(word, option);
+    if (!value) return text_after(word, joined);
+    return *value ? value : next;
 }
 
 static void consider(struct driver *driver, const char *path) {
@@ -67,10 +66,11 @@ void link_find_device_code(struct driver *driver) {
     struct arena *arena = driver->arena;
     string_list words = linker_words(driver), folders = {0}, libraries = {0};
     for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i], *value;
-        if ((value = take_value(&words, &i, "-L", "--library-path=")))
+        const char *word = words.items[i], *next = word_is_among(word, "-L -l") ? words.items[++i] : NULL,
+                   *value;
+        if ((value = value_of(word, next, "-L", "--library-path=")))
             LIST_PUSH(arena, &folders, value);
-        else if ((value = take_value(&words, &i, "-l", "--library=")))
+        else if ((value = value_of(word, next, "-l", "--library=")))
             LIST_PUSH(arena, &libraries, value);
         else if (word[0] != '-')
             consider(driver, word);
