@@ -87,7 +87,7 @@ tidy/docs/%: TIDY_FLAGS += -fopenmp
 tidy/%.cpp: SOURCE_FLAGS := $(filter-out -std=%,$(SOURCE_FLAGS))
 tidy/%: %
 	@echo clang-tidy $<
-	@$(LLVM_BINDIR)/clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(TIDY_FLAGS)
+	@$(LLVM_BINDIR)/clang-tidy --quiet $(TIDY_CHECKS) $< -- $(SOURCE_FLAGS) $(TIDY_FLAGS)
 
 endif
 

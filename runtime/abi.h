@@ -3,6 +3,7 @@
 #ifndef OFFCC_ABI_H
 #define OFFCC_ABI_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* What the host must know to launch one kernel, merged over all the GPUs that it was built for. All zero
@@ -20,6 +21,29 @@ enum { OFFCC_SCRATCH_HEADER = 256 };
 
 /* Room that each kernel sets aside for the device runtime's `struct thread`. */
 enum { OFFCC_THREAD_BYTES = 256 };
+
+/* No GPU's block has more threads, and no launch more teams, so their product fits 31 bits. */
+enum { OFFCC_MAX_THREADS = 1024, OFFCC_MAX_TEAMS = (1 << 21) - 1 };
+
+/* Each team's scratch, and each local in it, starts at a multiple of this. */
+enum { OFFCC_LOCAL_ALIGNMENT = 16 };
+
+/* Parts of clang's schedule argument (llvm/Frontend/OpenMP/OMPConstants.h). */
+enum {
+    OFFCC_SCHEDULE_STATIC_EVEN = 2,
+    OFFCC_SCHEDULE_DYNAMIC = 3,
+    OFFCC_SCHEDULE_GUIDED = 4,
+    OFFCC_SCHEDULE_RUNTIME = 5,
+    OFFCC_SCHEDULE_DISTRIBUTE_EVEN = 28,
+    OFFCC_SCHEDULE_KIND = 31,
+    OFFCC_SCHEDULE_ORDERED = 64,
+};
+
+/* Whether a static schedule names no chunk size. */
+static inline bool offcc_schedule_is_even(int32_t schedule) {
+    int32_t kind = schedule & OFFCC_SCHEDULE_KIND;
+    return kind == OFFCC_SCHEDULE_STATIC_EVEN || kind == OFFCC_SCHEDULE_DISTRIBUTE_EVEN;
+}
 
 /* As a static chunk size, of either width: one chunk each, of about the same length. */
 #define OFFCC_EVEN_CHUNKS (-1)

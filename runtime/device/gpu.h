@@ -10,6 +10,7 @@
 
 /* Memory that a team's threads share. It starts out as garbage. */
 #define GPU_SHARED __attribute__((address_space(3)))
+#define GPU_GLOBAL __attribute__((address_space(1)))
 #define GPU_UNINITIALIZED __attribute__((loader_uninitialized))
 
 /* Threads in a warp. Calls become the profile's constant when the runtime is linked in. */

@@ -1,0 +1,142 @@
+/* Kernels and parallel regions.
+
+   In an SPMD kernel every thread runs the code outside parallel regions, each with its own copy of the
+   locals. In a generic kernel the block has one more warp, whose first thread alone runs that code and wakes
+   the workers for each region. It takes a warp of its own because lanes in lockstep cannot wait for it. */
+#include "runtime/device/thread.h"
+
+enum { NO_MORE_REGIONS = 0, RUN_USER_CODE = -1, LEAVE_KERNEL = 0 };
+
+/* What the main thread asks of the workers. */
+static GPU_SHARED GPU_UNINITIALIZED uint32_t posted_region;
+static GPU_SHARED GPU_UNINITIALIZED uint32_t posted_size;
+static GPU_SHARED GPU_UNINITIALIZED struct controls posted_controls;
+
+/* Every kernel's first call. `slot_bytes` of each team's scratch belong to the teams reduction. */
+INLINE_ENTRY void __offcc_prepare_kernel(uint32_t generic, char *scratch, uint64_t scratch_per_team,
+                                         uint64_t slot_bytes) {
+    struct thread *self = __offcc_thread();
+    self->generic = generic;
+    self->capacity = gpu_threads();
+    /* A block with no room for workers runs its regions on the main thread. */
+    if (generic) self->capacity = gpu_threads() > __offcc_lanes() ? gpu_threads() - __offcc_lanes() : 1;
+    self->controls = (struct controls){
+        .max_threads = self->capacity, .schedule = SCHEDULE_STATIC, .chunk = 1, .max_active_levels = 1};
+    self->scratch = scratch;
+    self->scratch_per_team = scratch_per_team;
+    self->scratch_used = slot_bytes;
+}
+
+GPU_INLINE struct thread enter_region(const struct thread *self, uint32_t number, uint32_t size) {
+    struct thread inner = *self;
+    if (inner.level++ == 0) {
+        inner.outer_number = number;
+        inner.outer_size = size;
+    }
+    inner.doacross = false;
+    return inner;
+}
+
+GPU_INLINE void serve_regions(const struct thread *self, void (*run_region)(void *)) {
+    for (;;) {
+        /* Keeps a worker from reading the post before the main thread has written it. */
+        gpu_rendezvous();
+        uintptr_t region = posted_region;
+        if (region == NO_MORE_REGIONS) return;
+        if (gpu_thread() < posted_size) {
+            struct thread inner = enter_region(self, gpu_thread(), posted_size);
+            inner.controls = posted_controls;
+            __offcc_call_as(&inner, run_region, (void *)region);
+        }
+        /* Keeps the main thread from going on, or posting again, while a worker is still at work. */
+        gpu_rendezvous();
+    }
+}
+
+/* Stands for __kmpc_target_init. `run_region` takes a region's number. */
+INLINE_ENTRY int32_t __offcc_start_team(void (*run_region)(void *)) {
+    const struct thread *self = __offcc_thread();
+    if (!self->generic) return RUN_USER_CODE;
+    uint32_t main_thread = (gpu_threads() - 1) / __offcc_lanes() * __offcc_lanes();
+    if (gpu_thread() == main_thread) return RUN_USER_CODE;
+    if (main_thread > 0 && gpu_thread() < self->capacity) serve_regions(self, run_region);
+    return LEAVE_KERNEL;
+}
+
+INLINE_ENTRY void __kmpc_target_deinit(void) {
+    if (!__offcc_thread()->generic) return;
+    posted_region = NO_MORE_REGIONS;
+    /* Pairs with the workers' wait for a post. */
+    gpu_rendezvous();
+}
+
+GPU_INLINE void run_on_workers(const struct thread *self, uint32_t region, uint32_t size) {
+    posted_region = region;
+    posted_size = size;
+    posted_controls = self->controls;
+    __offcc_reset_barrier();
+    /* These pair with the two in serve_regions. */
+    gpu_rendezvous();
+    gpu_rendezvous();
+}
+
+GPU_INLINE uint32_t choose_size(const struct thread *self, bool condition, int32_t requested) {
+    if (self->level > 0 || !condition || self->controls.max_active_levels == 0) return 1;
+    return MIN(requested > 0 ? (uint32_t)requested : self->controls.max_threads, self->capacity);
+}
+
+/* Stands for __kmpc_parallel_60. Workers cannot read the main thread's stack, so they get the `count`
+   arguments from `mailbox`, and the region by its number. */
+INLINE_ENTRY void __offcc_parallel(uint32_t condition, int32_t requested, uint32_t strict,
+                                   void (*body)(void *), uint32_t region, void **arguments, uint64_t count,
+                                   void **mailbox) {
+    const struct thread *self = __offcc_thread();
+    uint32_t size = choose_size(self, condition, requested);
+    if (strict && condition && size != (uint32_t)requested)
+        gpu_fail("num_threads(strict: ...) asks for more threads than the team has");
+    if (self->generic && size > 1) {
+        __builtin_memcpy(mailbox, arguments, count * sizeof *arguments);
+        run_on_workers(self, region, size);
+        return;
+    }
+    bool together = !self->generic && self->level == 0;
+    uint32_t number = together ? gpu_thread() : 0;
+    if (together) {
+        if (size < self->capacity && number == 0) __offcc_reset_barrier();
+        /* Keeps the region from writing what a slower thread has yet to read at level 0. */
+        gpu_barrier();
+    }
+    if (size == self->capacity || number < size) {
+        struct thread inner = enter_region(self, number, size);
+        __offcc_call_as(&inner, body, arguments);
+    }
+    /* Keeps level 0 from reading what a slower thread has yet to write in the region. */
+    if (together) gpu_barrier();
+}
+
+/* Whether a local made now could be handed to other threads. */
+INLINE_ENTRY uint32_t __offcc_is_main_thread(void) {
+    const struct thread *self = __offcc_thread();
+    return self->generic && self->level == 0;
+}
+
+GPU_INLINE uint64_t local_bytes(uint64_t size) {
+    return (size + OFFCC_LOCAL_ALIGNMENT - 1) & -(uint64_t)OFFCC_LOCAL_ALIGNMENT;
+}
+
+/* The main thread's stack of locals that workers can reach, in the team's scratch. Others get null. */
+INLINE_ENTRY void *__offcc_push_local(uint64_t size) {
+    struct thread *self = __offcc_thread();
+    if (!__offcc_is_main_thread()) return NULL;
+    if (local_bytes(size) > self->scratch_per_team - self->scratch_used)
+        gpu_fail("out of room for the locals that a team's threads share");
+    self->scratch_used += local_bytes(size);
+    return team_scratch(self, gpu_team()) + self->scratch_used - local_bytes(size);
+}
+
+INLINE_ENTRY void __offcc_pop_local(uint64_t size) {
+    if (__offcc_is_main_thread()) __offcc_thread()->scratch_used -= local_bytes(size);
+}
+
+/* Threads have no places to be bound to. */
+void __kmpc_push_proc_bind(struct source_location *location, int32_t thread, int32_t policy) {}

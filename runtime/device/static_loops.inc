@@ -1,0 +1,136 @@
+/* The static schedules for one width of COUNTER; see static_loops.c.
+
+   A chunk size of 0 leaves the choice to us, and OFFCC_EVEN_CHUNKS asks for one chunk each. The trip count
+   may be the counter's largest value, so no step is taken before it is known to stay inside the loop. */
+
+typedef void SIZED(loop_body_, )(COUNTER counter, void *captures);
+
+GPU_INLINE COUNTER SIZED(chunk_size_, )(COUNTER chunk, COUNTER trips, COUNTER takers) {
+    if (chunk == (COUNTER)OFFCC_EVEN_CHUNKS) return (trips - 1) / takers + 1;
+    return chunk ? chunk : 1;
+}
+
+/* Moves `*start` on by `chunks` chunks, unless that would reach `trips`. */
+GPU_INLINE bool SIZED(skip_chunks_, )(COUNTER *start, COUNTER chunks, COUNTER chunk, COUNTER trips) {
+    COUNTER distance;
+    if (__builtin_mul_overflow(chunks, chunk, &distance) || distance >= trips - *start) return false;
+    *start += distance;
+    return true;
+}
+
+/* Runs the iterations of [base, base + trips) that fall to `taker`, when chunks are dealt out in turn. */
+GPU_INLINE void SIZED(take_turns_, )(SIZED(loop_body_, ) * body, void *captures, COUNTER base, COUNTER trips,
+                                     COUNTER chunk, COUNTER taker, COUNTER takers) {
+    chunk = SIZED(chunk_size_, )(chunk, trips, takers);
+    COUNTER start = 0;
+    if (!SIZED(skip_chunks_, )(&start, taker, chunk, trips)) return;
+    do {
+        COUNTER done = 0;
+        do
+            body(base + start + done, captures);
+        while (++done < chunk && done < trips - start);
+    } while (SIZED(skip_chunks_, )(&start, takers, chunk, trips));
+}
+
+/* The last argument of these three promises one iteration for each thread; they need no such promise. They
+   take the thread count from the runtime's state, where the optimizer can see it. */
+INLINE_ENTRY void SIZED(__kmpc_for_static_loop_, u)(struct source_location *location,
+                                                    SIZED(loop_body_, ) * body, void *captures, COUNTER trips,
+                                                    COUNTER threads, COUNTER chunk, uint8_t oversubscribed) {
+    const struct thread *self = __offcc_thread();
+    SIZED(take_turns_, )(body, captures, 0, trips, self->doacross ? trips : chunk, thread_number(self),
+                         team_size(self));
+}
+
+INLINE_ENTRY void SIZED(__kmpc_distribute_static_loop_,
+                        u)(struct source_location *location, SIZED(loop_body_, ) * body, void *captures,
+                           COUNTER trips, COUNTER chunk, uint8_t oversubscribed) {
+    SIZED(take_turns_, )(body, captures, 0, trips, chunk, gpu_team(), gpu_teams());
+}
+
+INLINE_ENTRY void SIZED(__kmpc_distribute_for_static_loop_,
+                        u)(struct source_location *location, SIZED(loop_body_, ) * body, void *captures,
+                           COUNTER trips, COUNTER threads, COUNTER team_chunk, COUNTER thread_chunk,
+                           uint8_t oversubscribed) {
+    const struct thread *self = __offcc_thread();
+    uint32_t number = thread_number(self), size = team_size(self);
+    if (team_chunk == 0 && thread_chunk <= 1) {
+        /* The host keeps teams times threads within 32 bits. */
+        SIZED(take_turns_, )(body, captures, 0, trips, 1, gpu_team() * size + number, gpu_teams() * size);
+        return;
+    }
+    team_chunk =
+        SIZED(chunk_size_, )(team_chunk ? team_chunk : (COUNTER)OFFCC_EVEN_CHUNKS, trips, gpu_teams());
+    COUNTER start = 0;
+    if (!SIZED(skip_chunks_, )(&start, gpu_team(), team_chunk, trips)) return;
+    do
+        SIZED(take_turns_, )(body, captures, start, MIN(team_chunk, trips - start), thread_chunk, number,
+                             size);
+    while (SIZED(skip_chunks_, )(&start, gpu_teams(), team_chunk, trips));
+}
+
+/* Whether this team gets the last iteration of a distribute loop. `chunk` is not 0. */
+INLINE_ENTRY uint32_t SIZED(__offcc_team_is_last_, )(COUNTER trips, COUNTER chunk) {
+    return trips && (trips - 1) / SIZED(chunk_size_, )(chunk, trips, gpu_teams()) % gpu_teams() == gpu_team();
+}
+
+/* For a loop that kept clang's bookkeeping: the first chunk that take_turns would give, and the stride to the
+   next. clang's code steps past the end before it tests, so those steps must stay below `limit`. */
+GPU_INLINE void SIZED(first_chunk_, )(int32_t schedule, int32_t *is_last, COUNTER *lower, COUNTER *upper,
+                                      COUNTER *stride, COUNTER chunk, COUNTER taker, COUNTER takers,
+                                      COUNTER limit) {
+    COUNTER last = *upper, trips = last - *lower + 1, start = 0;
+    *is_last = 0;
+    *stride = 1;
+    if (trips == 0 || last > limit) return;
+    bool even = offcc_schedule_is_even(schedule);
+    chunk = MIN(SIZED(chunk_size_, )(even ? (COUNTER)OFFCC_EVEN_CHUNKS : chunk, trips, takers), trips);
+    if (!SIZED(skip_chunks_, )(&start, taker, chunk, trips)) {
+        *lower = last + 1;
+        return;
+    }
+    *is_last = (trips - 1) / chunk % takers == taker;
+    *lower += start;
+    *upper = *lower + MIN(chunk, trips - start) - 1;
+    COUNTER next = start;
+    *stride = SIZED(skip_chunks_, )(&next, takers, chunk, trips) ? next - start : trips - start;
+    if (!even && (*stride > limit - last || chunk - 1 > limit - last - *stride))
+        gpu_fail("this loop is too long for its counter; give the counter a wider type");
+}
+
+GPU_INLINE void SIZED(first_thread_chunk_, )(int32_t schedule, int32_t *is_last, COUNTER *lower,
+                                             COUNTER *upper, COUNTER *stride, COUNTER chunk, COUNTER limit) {
+    const struct thread *self = __offcc_thread();
+    uint32_t number = thread_number(self), size = team_size(self);
+    if (self->doacross && number > 0) {
+        *is_last = 0;
+        *lower = *upper + 1;
+        return;
+    }
+    SIZED(first_chunk_, )(schedule, is_last, lower, upper, stride, chunk, number, self->doacross ? 1 : size,
+                          limit);
+}
+
+#define STATIC_INIT(name)                                                                                    \
+    void name(struct source_location *location, int32_t thread, int32_t schedule, int32_t *is_last,          \
+              COUNTER *lower, COUNTER *upper, COUNTER *stride, SIGNED_COUNTER step, COUNTER chunk)
+
+STATIC_INIT(SIZED(__kmpc_for_static_init_, )) {
+    SIZED(first_thread_chunk_, )(schedule, is_last, lower, upper, stride, chunk, (COUNTER)-1 / 2);
+}
+
+STATIC_INIT(SIZED(__kmpc_for_static_init_, u)) {
+    SIZED(first_thread_chunk_, )(schedule, is_last, lower, upper, stride, chunk, (COUNTER)-1);
+}
+
+STATIC_INIT(SIZED(__kmpc_distribute_static_init_, )) {
+    SIZED(first_chunk_, )(schedule, is_last, lower, upper, stride, chunk, gpu_team(), gpu_teams(),
+                          (COUNTER)-1 / 2);
+}
+
+STATIC_INIT(SIZED(__kmpc_distribute_static_init_, u)) {
+    SIZED(first_chunk_, )(schedule, is_last, lower, upper, stride, chunk, gpu_team(), gpu_teams(),
+                          (COUNTER)-1);
+}
+
+#undef STATIC_INIT

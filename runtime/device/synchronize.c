@@ -1,0 +1,115 @@
+/* Barriers, and the constructs that pick one thread or one at a time. */
+#include "runtime/device/thread.h"
+
+static GPU_SHARED GPU_UNINITIALIZED uint32_t warps_arrived;
+static GPU_SHARED GPU_UNINITIALIZED uint32_t barriers_passed;
+
+INLINE_ENTRY void __offcc_reset_barrier(void) {
+    warps_arrived = 0;
+    barriers_passed = 0;
+}
+
+GPU_INLINE void wait_for_warps(uint32_t warps) {
+    uint32_t passed = __scoped_atomic_load_n(&barriers_passed, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
+    /* Keeps this warp's stores, and the load above, from being seen after its arrival. */
+    gpu_fence_team();
+    if (__scoped_atomic_fetch_add(&warps_arrived, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP) == warps - 1) {
+        __scoped_atomic_store_n(&warps_arrived, 0, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
+        /* Keeps a released warp from arriving at the next barrier before the count is zero. */
+        gpu_fence_team();
+        __scoped_atomic_store_n(&barriers_passed, passed + 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
+    } else {
+        gpu_wait_for_change(&barriers_passed, passed);
+    }
+    /* Keeps this warp's later loads from being served before the others' stores. */
+    gpu_fence_team();
+}
+
+/* The hardware's barrier takes the whole block. For part of one, each warp's first lane waits in memory: one
+   lane only, as lanes in lockstep could not wait for each other there. */
+GPU_INLINE void partial_barrier(uint32_t threads) {
+    uint64_t lanes = lanes_below(threads);
+    /* Keeps the first lane from announcing a warp that is not all there. */
+    gpu_sync_lanes(lanes);
+    if (gpu_thread() % __offcc_lanes() == 0) wait_for_warps((threads - 1) / __offcc_lanes() + 1);
+    /* Keeps the other lanes from leaving before it does. */
+    gpu_sync_lanes(lanes);
+}
+
+INLINE_ENTRY void __offcc_barrier(void) {
+    const struct thread *self = __offcc_thread();
+    if (self->level != 1) return;
+    if (!self->generic && self->outer_size == self->capacity)
+        gpu_barrier();
+    else if (self->outer_size > 1)
+        partial_barrier(self->outer_size);
+}
+
+INLINE_ENTRY void __kmpc_barrier(struct source_location *location, int32_t thread) {
+    __offcc_barrier();
+}
+
+void __kmpc_flush(struct source_location *location) {
+    gpu_fence_device();
+}
+
+int32_t __kmpc_masked(struct source_location *location, int32_t thread, int32_t filter) {
+    return thread_number(__offcc_thread()) == (uint32_t)filter;
+}
+
+int32_t __kmpc_master(struct source_location *location, int32_t thread) {
+    return __kmpc_masked(location, thread, 0);
+}
+
+/* __offcc_broadcast counts on this choice of thread. */
+int32_t __kmpc_single(struct source_location *location, int32_t thread) {
+    return __kmpc_masked(location, thread, 0);
+}
+
+void __kmpc_end_masked(struct source_location *location, int32_t thread) {}
+void __kmpc_end_master(struct source_location *location, int32_t thread) {}
+void __kmpc_end_single(struct source_location *location, int32_t thread) {}
+
+/* Gives every thread of the region a copy of thread 0's `value`, which is on a stack that only it can read.
+ */
+void __offcc_broadcast(char *copy, const char *value, uint64_t size) {
+    static GPU_SHARED GPU_UNINITIALIZED char window[256];
+    const struct thread *self = __offcc_thread();
+    if (team_size(self) == 1) return;
+    for (uint64_t done = 0; done < size; done += sizeof window) {
+        uint64_t length = MIN(size - done, (uint64_t)sizeof window);
+        if (thread_number(self) == 0) __builtin_memcpy((char *)window, value + done, length);
+        /* Keeps the others from reading the window before it is filled. */
+        __offcc_barrier();
+        __builtin_memcpy(copy + done, (char *)window, length);
+        /* Keeps thread 0 from filling it again while they read. */
+        __offcc_barrier();
+    }
+}
+
+/* clang lets a warp's lanes into `critical` one at a time, with the next two functions, so the lane that
+   holds the lock is never masked off by one that waits for it. */
+uint64_t __kmpc_warp_active_thread_mask(void) {
+    return gpu_active_lanes();
+}
+void __kmpc_syncwarp(uint64_t lanes) {
+    gpu_sync_lanes(lanes);
+}
+
+void __kmpc_critical(struct source_location *location, int32_t thread, uint32_t *lock) {
+    while (__scoped_atomic_exchange_n(lock, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE))
+        gpu_pause();
+    /* Keeps the region from reading values older than its last holder's. */
+    gpu_fence_device();
+}
+
+void __kmpc_critical_with_hint(struct source_location *location, int32_t thread, uint32_t *lock,
+                               uint32_t hint) {
+    __kmpc_critical(location, thread, lock);
+}
+
+void __kmpc_end_critical(struct source_location *location, int32_t thread, uint32_t *lock) {
+    /* Keeps the next holder from getting in before the region's stores can be seen. */
+    gpu_fence_device();
+    __scoped_atomic_store_n(lock, 0, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
