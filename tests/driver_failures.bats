@@ -1,0 +1,139 @@
+#!/usr/bin/env bats
+# Refusals, missing and dying tools, and interruptions: each says why, and leaves nothing behind.
+
+load common
+load driver
+
+setup() {
+    common_setup
+    write_kernel
+    printf 'arch: gfx90a\nopenmp: true\n' >offcc.yaml
+}
+
+@test "languages that cannot offload yet are refused, not left on the host" {
+    for pair in a.cl:OpenCL a.cu:CUDA a.hip:HIP a.f90:Fortran a.m:objective-c "a.i:preprocessed source"; do
+        touch "${pair%:*}"
+        run offcc -fopenmp -c "${pair%:*}"
+        assert_error "${pair%:*}: error: offcc cannot compile ${pair#*:} for a GPU yet" "offcc.yaml:1:"
+    done
+    run offcc -fopenacc -c kernel.c
+    assert_error "cannot compile OpenACC"
+    refute_file a.o kernel.o
+}
+
+@test "options that would lose the device code are refused" {
+    run offcc -fopenmp=libgomp -c kernel.c
+    assert_error "'-fopenmp=libgomp' cannot offload"
+    for option in -fopenmp-targets=nvptx64 --offload-host-only -MJdatabase.json; do
+        run offcc "$option" -c kernel.c
+        assert_error "'$option' does not work with device code; "
+    done
+    assert_files kernel.c offcc.yaml
+}
+
+@test "--offload-device-only needs a source, an arch and OpenMP" {
+    run offcc --offload-device-only
+    assert_error "needs a source file"
+    run offcc --offload-device-only -fno-openmp -c kernel.c
+    assert_error "needs device code" -fopenmp
+    run offcc --offload-device-only --profile=none -fopenmp -c kernel.c
+    assert_error "needs device code" --offload-arch
+}
+
+@test "clang's own complaints come through" {
+    run offcc -c absent.c
+    assert_error "no such file or directory: 'absent.c'"
+    run offcc -fnever-heard-of -c kernel.c
+    assert_error "unknown argument: '-fnever-heard-of'"
+    run offcc -Werror -lm -c kernel.c
+    assert_error "'linker' input unused"
+    assert_files kernel.c offcc.yaml
+}
+
+@test "an output that cannot be is an error" {
+    run offcc -c kernel.c kernel.c -o both.o
+    assert_error "cannot specify -o when generating multiple output files"
+    run offcc -c kernel.c -o ./kernel.c
+    assert_error "is the source itself"
+    run offcc -c kernel.c -o absent/kernel.o
+    assert_error "cannot write 'absent/kernel.o': No such file or directory"
+    run offcc -c kernel.c -o /dev/full
+    assert_error "cannot write '/dev/full': No space left on device"
+    run env TMPDIR=/absent offcc -c kernel.c
+    assert_error "cannot make temporary files in '/absent'"
+    run offcc -xc -c - <.
+    assert_error "cannot read '-'"
+    assert_files kernel.c offcc.yaml
+}
+
+@test "a failure on one GPU names it, and removes the old object" {
+    offcc -c kernel.c
+    printf '#ifdef __gfx942__\n#error not here\n#endif\n' >>kernel.c
+    run offcc --offload-arch=gfx90a,gfx942 -MD -c kernel.c
+    assert_error "error: not here" "note: while compiling kernel.c for gfx942"
+    assert_files kernel.c offcc.yaml
+}
+
+@test "a missing tool names its package, once" {
+    OFFCC_PTXAS=/absent run offcc --offload-arch=sm_80,sm_90 -c kernel.c
+    assert_error "cannot find ptxas" cuda-nvcc-tools OFFCC_PTXAS
+    assert_equal "$(count_lines error:)" 1
+    OFFCC_LLD=/absent run offcc -c kernel.c
+    assert_error "cannot find ld.lld" lld-22
+    OFFCC_CLANG=/absent run offcc -c kernel.c
+    assert_error "cannot find clang" clang-22
+    OFFCC_CLANG=/absent run offcc --profile=none -c kernel.c
+    assert_error "cannot find clang" clang-22
+    OFFCC_BUNDLER=/absent run offcc --offload-arch=gfx90a,gfx942 --offload-device-only -c kernel.c
+    assert_error "cannot find clang-offload-bundler" clang-tools-22
+    assert_files kernel.c offcc.yaml
+}
+
+@test "a tool that fails or is killed is reported, and its half-written output is dropped" {
+    # shellcheck disable=SC2016 # the tools expand these
+    failing=$(write_tool failing <<<'echo half >"${!#}"; exit 3') crashing=$(write_tool crashing <<<'echo half >"${!#}"; kill -KILL $$')
+    OFFCC_LLD=$failing run offcc --offload-device-only -c kernel.c
+    assert_error "failing failed with exit status 3 while compiling kernel.c for gfx90a"
+    OFFCC_LLD=$crashing run offcc --offload-device-only -c kernel.c
+    assert_error "crashing was killed by signal 9 (Killed) while compiling kernel.c for gfx90a"
+    OFFCC_CLANG=$(write_tool clang <<<'kill -KILL $$') run offcc -c kernel.c
+    assert_error "clang was killed by signal 9"
+    assert_files kernel.c offcc.yaml
+}
+
+@test "SIGINT and SIGTERM leave no output, temporary file or child" {
+    OFFCC_LLD=$(write_tool stubborn <<'END'
+trap '' TERM
+echo half >"${!#}"
+sleep 100 &
+echo "$$ $!" >../children
+kill "-$SIGNAL" "$PPID"
+wait
+END
+    )
+    export OFFCC_LLD
+    for pair in INT:130 TERM:143; do
+        SIGNAL=${pair%:*} run "-${pair#*:}" timeout 30 env --default-signal offcc --offload-device-only -c kernel.c
+        assert_files kernel.c offcc.yaml
+        read -r tool its_child <../children
+        assert_equal "$(ps -o stat= -p "$tool,$its_child" | grep -v Z)" ""
+    done
+}
+
+@test "GPUs are built side by side, and what they say keeps its order" {
+    # The first GPU's linker waits for the second's, if there is a core for that.
+    OFFCC_LLD=$(write_tool chatty <<'END'
+if [[ $* == *gfx90a* ]]; then
+    until [[ -e ../second || $(nproc) == 1 ]]; do sleep 0.05; done
+    echo first >&2
+else
+    echo second >&2
+    touch ../second
+fi
+exec ld.lld "$@"
+END
+    )
+    export OFFCC_LLD
+    run -0 timeout 30 offcc --offload-arch=gfx90a,gfx942 -c kernel.c
+    assert_output $'first\nsecond'
+}
