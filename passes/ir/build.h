@@ -1,0 +1,50 @@
+/* Making and changing IR, with the unit's builder. */
+#ifndef OFFCC_BUILD_H
+#define OFFCC_BUILD_H
+
+#include "passes/ir/inspect.h"
+
+#define FUNCTION_INDEX ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
+
+/* An array and its length, as two arguments. */
+#define VALUES(...) (LLVMValueRef[]){__VA_ARGS__}, COUNT_OF(((LLVMValueRef[]){__VA_ARGS__}))
+#define TYPES(...) (LLVMTypeRef[]){__VA_ARGS__}, COUNT_OF(((LLVMTypeRef[]){__VA_ARGS__}))
+
+/* New code goes here. In a function with debug information it always gets a location, without which a call
+   cannot be inlined. */
+void ir_build_before(struct unit *unit, LLVMValueRef instruction);
+void ir_build_at_end(struct unit *unit, LLVMBasicBlockRef block);
+void ir_build_after_slots(struct unit *unit, LLVMValueRef function);
+
+LLVMValueRef ir_i32(const struct unit *unit, uint64_t value);
+LLVMValueRef ir_i64(const struct unit *unit, uint64_t value);
+LLVMBasicBlockRef ir_add_block(struct unit *unit, LLVMValueRef function, const char *name);
+
+/* Calls a function of the device runtime, declaring it from the arguments if need be. */
+LLVMValueRef ir_call_runtime(struct unit *unit, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                             size_t count);
+LLVMValueRef ir_call(struct unit *unit, LLVMValueRef function, LLVMValueRef *arguments, size_t count);
+void ir_copy_bytes(struct unit *unit, LLVMValueRef to, LLVMValueRef from, uint64_t size, unsigned alignment);
+
+/* Between integers and pointers of any width and address space. */
+LLVMValueRef ir_convert(struct unit *unit, LLVMValueRef value, LLVMTypeRef type);
+LLVMValueRef ir_offset(struct unit *unit, LLVMValueRef pointer, uint64_t bytes);
+
+/* A generic pointer to a new slot on the stack of the function being built, or to new team-shared memory. */
+LLVMValueRef ir_add_slot(struct unit *unit, LLVMTypeRef type, unsigned alignment, const char *name);
+LLVMValueRef ir_add_shared(struct unit *unit, uint64_t size, unsigned alignment, const char *name);
+
+/* Starts a local function that will be inlined, for the same chip and math rules as `model`, and is named
+   after it. The builder moves to its entry. */
+LLVMValueRef ir_add_function(struct unit *unit, LLVMValueRef model, const char *suffix, LLVMTypeRef result,
+                             LLVMTypeRef *parameters, size_t count);
+
+void ir_set_attribute(struct unit *unit, LLVMValueRef function, const char *key, const char *value);
+uint64_t ir_number_attribute(struct unit *unit, LLVMValueRef function, const char *key); /* 0 if absent */
+
+/* Erases the instruction. Its users get `value`, which may be null if it has none. */
+void ir_replace(LLVMValueRef instruction, LLVMValueRef value);
+void ir_delete_if_unused(LLVMValueRef function);
+void ir_delete_unreachable_blocks(struct unit *unit, LLVMValueRef function);
+
+#endif

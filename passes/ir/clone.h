@@ -1,0 +1,25 @@
+/* Copying blocks into another function, and giving a function one more parameter. */
+#ifndef OFFCC_CLONE_H
+#define OFFCC_CLONE_H
+
+#include "passes/ir/build.h"
+
+/* Copies `blocks` to the end of `function`, and returns the copy of the first. `copies` starts with what
+   stands for each outside value and block that they use; an instruction that it already holds is left out.
+   Source lines survive if `function` has been through clone_describe, but variables do not. */
+LLVMBasicBlockRef clone_blocks(struct unit *unit, const struct blocks *blocks, LLVMValueRef function,
+                               struct map *copies);
+
+/* Gives `function` debug information at the line of `instruction`, if that has any. */
+void clone_describe(struct unit *unit, LLVMValueRef function, LLVMValueRef instruction);
+
+/* Copies a stack slot into the function being built. */
+LLVMValueRef clone_slot(struct unit *unit, LLVMValueRef slot);
+
+/* Replaces `function` by one with a pointer parameter before or after the others. Calls are not changed. */
+LLVMValueRef clone_with_parameter(struct unit *unit, LLVMValueRef function, bool first);
+
+/* Replaces `call` by one with `pointer` before its other arguments. */
+void clone_with_argument(struct unit *unit, LLVMValueRef call, LLVMValueRef pointer);
+
+#endif

@@ -1,0 +1,184 @@
+#include "passes/ir/inspect.h"
+
+#include "config/base/text.h"
+
+LLVMValueRef ir_first_instruction(LLVMValueRef function) {
+    LLVMBasicBlockRef entry = LLVMGetFirstBasicBlock(function);
+    return entry ? LLVMGetFirstInstruction(entry) : NULL;
+}
+
+LLVMValueRef ir_next_instruction(LLVMValueRef instruction) {
+    LLVMValueRef next = LLVMGetNextInstruction(instruction);
+    if (next) return next;
+    LLVMBasicBlockRef block = LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction));
+    return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+LLVMValueRef ir_function_of(LLVMValueRef instruction) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMOpcode ir_opcode(LLVMValueRef value) {
+    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+bool ir_is_integer(LLVMValueRef value, int64_t expected) {
+    return LLVMIsAConstantInt(value) && LLVMConstIntGetSExtValue(value) == expected;
+}
+
+LLVMValueRef ir_callee(LLVMValueRef value) {
+    if (!LLVMIsACallInst(value)) return NULL;
+    LLVMValueRef callee = LLVMGetCalledValue(value);
+    while (LLVMIsAGlobalAlias(callee))
+        callee = LLVMAliasGetAliasee(callee);
+    return LLVMIsAFunction(callee);
+}
+
+const char *ir_callee_name(LLVMValueRef value) {
+    LLVMValueRef callee = ir_callee(value);
+    return callee ? symbol_name(callee) : "";
+}
+
+bool ir_is_indirect_call(LLVMValueRef value) {
+    return LLVMIsACallInst(value) && !ir_callee(value) && !LLVMIsAInlineAsm(LLVMGetCalledValue(value));
+}
+
+bool ir_is_lifetime_marker(LLVMValueRef value) {
+    return text_after(ir_callee_name(value), "llvm.lifetime.") != NULL;
+}
+
+value_list ir_calls_in(struct arena *arena, LLVMValueRef function, const char *prefix) {
+    value_list calls = {0};
+    FOR_EACH_INSTRUCTION (each, function)
+        if (ir_callee(each) && text_after(ir_callee_name(each), prefix)) LIST_PUSH(arena, &calls, each);
+    return calls;
+}
+
+value_list ir_calls_to(struct unit *unit, const char *name) {
+    value_list calls = {0};
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
+    if (!function) return calls;
+    FOR_EACH_USE (use, function)
+        if (ir_callee(LLVMGetUser(use)) == function) LIST_PUSH(&unit->arena, &calls, LLVMGetUser(use));
+    return calls;
+}
+
+value_list ir_users(struct arena *arena, LLVMValueRef value) {
+    value_list users = {0};
+    struct map seen = {0};
+    FOR_EACH_USE (use, value)
+        if (map_add(arena, &seen, LLVMGetUser(use))) LIST_PUSH(arena, &users, LLVMGetUser(use));
+    return users;
+}
+
+value_list ir_definitions(struct unit *unit) {
+    value_list functions = {0};
+    FOR_EACH_FUNCTION (each, unit->module)
+        if (!LLVMIsDeclaration(each)) LIST_PUSH(&unit->arena, &functions, each);
+    return functions;
+}
+
+LLVMValueRef ir_strip(LLVMValueRef pointer) {
+    while (ir_opcode(pointer) == LLVMAddrSpaceCast)
+        pointer = LLVMGetOperand(pointer, 0);
+    return pointer;
+}
+
+static void add_accesses(struct arena *arena, LLVMValueRef pointer, value_list *accesses) {
+    FOR_EACH_USE (use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (ir_opcode(user) == LLVMAddrSpaceCast)
+            add_accesses(arena, user, accesses);
+        else if (!ir_is_lifetime_marker(user))
+            LIST_PUSH(arena, accesses, user);
+    }
+}
+
+value_list ir_accesses(struct arena *arena, LLVMValueRef pointer) {
+    value_list accesses = {0};
+    add_accesses(arena, pointer, &accesses);
+    return accesses;
+}
+
+LLVMValueRef ir_slot_of(LLVMValueRef access) {
+    if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) return NULL;
+    return LLVMIsAAllocaInst(ir_strip(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0)));
+}
+
+bool ir_is_plain_slot(struct arena *arena, LLVMValueRef slot) {
+    value_list accesses = ir_accesses(arena, slot);
+    FOR_EACH_ITEM (access, accesses) {
+        if (ir_slot_of(access) != slot) return false;
+        if (LLVMIsAStoreInst(access) && ir_strip(LLVMGetOperand(access, 0)) == slot) return false;
+    }
+    return true;
+}
+
+static LLVMValueRef only_stored_value(struct arena *arena, LLVMValueRef slot) {
+    if (!ir_is_plain_slot(arena, slot)) return NULL;
+    LLVMValueRef stored = NULL;
+    value_list accesses = ir_accesses(arena, slot);
+    FOR_EACH_ITEM (access, accesses) {
+        if (!LLVMIsAStoreInst(access)) continue;
+        if (stored) return NULL;
+        stored = LLVMGetOperand(access, 0);
+    }
+    return stored;
+}
+
+LLVMValueRef ir_source(struct arena *arena, LLVMValueRef value) {
+    enum { MOST_STEPS = 16 }; /* `int x = x;` goes round for ever */
+    for (int step = 0; step < MOST_STEPS; step++) {
+        LLVMValueRef earlier = NULL;
+        if (LLVMIsACastInst(value))
+            earlier = LLVMGetOperand(value, 0);
+        else if (LLVMIsALoadInst(value) && ir_slot_of(value))
+            earlier = only_stored_value(arena, ir_slot_of(value));
+        if (!earlier) break;
+        value = earlier;
+    }
+    return value;
+}
+
+LLVMValueRef ir_array_of(LLVMValueRef address, uint64_t *index) {
+    address = ir_strip(address);
+    if (!LLVMIsAGetElementPtrInst(address) || LLVMGetNumOperands(address) != 3) return NULL;
+    if (!ir_is_integer(LLVMGetOperand(address, 1), 0) || !LLVMIsAConstantInt(LLVMGetOperand(address, 2)))
+        return NULL;
+    *index = LLVMConstIntGetZExtValue(LLVMGetOperand(address, 2));
+    return ir_strip(LLVMGetOperand(address, 0));
+}
+
+/* 0 if the size is known only at run time. */
+uint64_t ir_slot_size(const struct unit *unit, LLVMValueRef slot) {
+    LLVMValueRef count = LLVMGetOperand(slot, 0);
+    if (!LLVMIsAConstantInt(count)) return 0;
+    return LLVMConstIntGetZExtValue(count) * LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(slot));
+}
+
+struct blocks ir_blocks_until(struct arena *arena, LLVMBasicBlockRef first, LLVMBasicBlockRef stop) {
+    struct blocks blocks = {0};
+    if (first == stop) return blocks;
+    map_add(arena, &blocks.set, first);
+    LIST_PUSH(arena, &blocks.list, first);
+    FOR_EACH_ITEM (block, blocks.list) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+            LLVMBasicBlockRef next = LLVMGetSuccessor(branch, i);
+            if (next != stop && map_add(arena, &blocks.set, next)) LIST_PUSH(arena, &blocks.list, next);
+        }
+    }
+    return blocks;
+}
+
+bool ir_is_inside(const struct blocks *blocks, LLVMValueRef value) {
+    return LLVMIsAInstruction(value) && map_get(&blocks->set, LLVMGetInstructionParent(value));
+}
+
+struct origin ir_origin(struct unit *unit, LLVMValueRef instruction) {
+    if (!LLVMGetDebugLocLine(instruction)) return (struct origin){.file = module_source(unit->module)};
+    unsigned length;
+    const char *file = LLVMGetDebugLocFilename(instruction, &length);
+    return (struct origin){arena_copy(&unit->arena, file, length), LLVMGetDebugLocLine(instruction),
+                           LLVMGetDebugLocColumn(instruction)};
+}
