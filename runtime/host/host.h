@@ -2,7 +2,15 @@
 #ifndef OFFCC_HOST_H
 #define OFFCC_HOST_H
 
+#include "runtime/abi.h"
+
+struct kernel_arguments;
+
 /* Puts the simulator in the CUDA driver's place. A simulator image calls it before it registers itself. */
 void __offcc_start_simulator(unsigned lanes);
+
+/* Stands for __tgt_target_kernel, and like it returns nonzero if the region is to run on the host. */
+int __offcc_launch(void *location, int64_t device, int32_t teams, int32_t thread_limit, void *region,
+                   const struct kernel_arguments *given, const struct offcc_kernel_facts *facts);
 
 #endif

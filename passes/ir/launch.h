@@ -1,0 +1,31 @@
+/* What a kernel's name says, and how host code refers to the kernel. */
+#ifndef OFFCC_LAUNCH_H
+#define OFFCC_LAUNCH_H
+
+#include "passes/module.h"
+
+/* The operands of __tgt_target_kernel. */
+enum launch_operand {
+    LAUNCH_LOCATION,
+    LAUNCH_DEVICE,
+    LAUNCH_TEAMS,
+    LAUNCH_THREAD_LIMIT,
+    LAUNCH_REGION,
+    LAUNCH_ARGUMENTS,
+    LAUNCH_OPERANDS,
+};
+
+struct kernel_source {
+    const char *function; /* as the source spells it: with its scopes, without its parameters */
+    unsigned line;        /* of the target construct; 0 for a kernel that is a function of its own */
+};
+
+struct kernel_source launch_kernel_source(struct arena *arena, const char *kernel);
+
+/* The kernel that a host symbol stands for, or null. */
+const char *launch_kernel_of_region(struct arena *arena, LLVMValueRef region);
+
+/* The calls that launch a kernel, before launch_through_runtime. */
+symbol_list launch_calls(struct unit *host, const char *kernel);
+
+#endif

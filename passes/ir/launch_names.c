@@ -1,0 +1,242 @@
+/* The `launch` pass's names. clang makes a kernel's name from its source file's device and inode, so a copy
+   of the file gives other bytes, and two compilations of one file give the same name to different code. Here
+   the two numbers become a hash of the host code and the file's position among those that have kernels. */
+#include "config/base/text.h"
+#include "passes/ir/environment.h"
+#include "passes/ir/launch.h"
+#include "passes/ir/passes.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+
+#define KERNEL_PREFIX "__omp_offloading_"
+#define POINTER_SUFFIX "_decl_tgt_ref_ptr"
+#define ENTRY_NAME ".offloading.entry_name"
+
+/* In clang's metadata, a kernel's node is {0, device, inode, function, line, count, order}, and any other is
+   {1, name, flags, order}. */
+enum { NODE_DEVICE = 1, NODE_INODE = 2, NODE_NAME = 1, KERNEL_NODE_OPERANDS = 7 };
+enum { LOCATION_LENGTH = 3, LOCATION_TEXT = 4, LOCATION_FIELDS = 5 };
+enum { SUBPROGRAM_NAME = 2, SUBPROGRAM_LINKAGE_NAME = 3 };
+
+struct renaming {
+    struct unit *unit;
+    string_list from, to;
+};
+
+static unsigned node_number(LLVMValueRef node, unsigned operand) {
+    return (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(node, operand));
+}
+
+static const char *node_text(struct arena *arena, LLVMValueRef node, unsigned operand) {
+    LLVMValueRef value = LLVMGetOperand(node, operand);
+    unsigned length;
+    const char *text = value ? LLVMGetMDString(value, &length) : NULL;
+    return text ? arena_copy(arena, text, length) : "";
+}
+
+/* Null for a variable. An `indirect` function's entry is named like a kernel. */
+static const char *prefix_of_node(struct arena *arena, LLVMValueRef node) {
+    if (LLVMGetMDNodeNumOperands(node) == KERNEL_NODE_OPERANDS)
+        return arena_format(arena, KERNEL_PREFIX "%x_%x_", node_number(node, NODE_DEVICE),
+                            node_number(node, NODE_INODE));
+    const char *name = node_text(arena, node, NODE_NAME), *end = text_after(name, KERNEL_PREFIX);
+    if (end) end = strchr(end, '_');
+    if (end) end = strchr(end + 1, '_');
+    return end ? arena_copy(arena, name, (size_t)(end + 1 - name)) : NULL;
+}
+
+static int compare_order(const void *one, const void *other) {
+    LLVMValueRef first = *(const LLVMValueRef *)one, second = *(const LLVMValueRef *)other;
+    unsigned left = node_number(first, LLVMGetMDNodeNumOperands(first) - 1);
+    unsigned right = node_number(second, LLVMGetMDNodeNumOperands(second) - 1);
+    return (left > right) - (left < right);
+}
+
+/* The nodes themselves come sorted by inode. */
+static string_list clang_prefixes(struct unit *host) {
+    symbol_list all = module_metadata(&host->arena, host->module, "omp_offload.info"), nodes = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (LLVMGetMDNodeNumOperands(all.items[i]) > NODE_INODE && LLVMGetOperand(all.items[i], 0))
+            LIST_PUSH(&host->arena, &nodes, all.items[i]);
+    if (nodes.count) qsort((void *)nodes.items, nodes.count, sizeof(LLVMValueRef), compare_order);
+
+    string_list prefixes = {0};
+    for (size_t i = 0; i < nodes.count; i++) {
+        const char *prefix = prefix_of_node(&host->arena, nodes.items[i]);
+        for (size_t seen = 0; prefix && seen < prefixes.count; seen++)
+            if (text_is(prefixes.items[seen], prefix)) prefix = NULL;
+        if (prefix) LIST_PUSH(&host->arena, &prefixes, prefix);
+    }
+    return prefixes;
+}
+
+static string_list our_prefixes(struct arena *arena, const char *id, size_t count) {
+    string_list prefixes = {0};
+    for (size_t i = 0; i < count; i++)
+        LIST_PUSH(arena, &prefixes, arena_format(arena, KERNEL_PREFIX "%s_%zx_", id, i));
+    return prefixes;
+}
+
+/* Null if `text` holds none of the prefixes. */
+static const char *renamed(const struct renaming *renaming, const char *text) {
+    const char *at = strstr(text, KERNEL_PREFIX);
+    for (size_t i = 0; at && i < renaming->from.count; i++) {
+        const char *rest = text_after(at, renaming->from.items[i]);
+        if (!rest) continue;
+        return arena_format(&renaming->unit->arena, "%.*s%s%s", (int)(at - text), text, renaming->to.items[i],
+                            rest);
+    }
+    return NULL;
+}
+
+static void rename_subprogram(const struct renaming *renaming, LLVMValueRef function) {
+    struct unit *unit = renaming->unit;
+    if (!LLVMGetSubprogram(function)) return;
+    LLVMValueRef node = LLVMMetadataAsValue(unit->context, LLVMGetSubprogram(function));
+    for (unsigned operand = SUBPROGRAM_NAME; operand <= SUBPROGRAM_LINKAGE_NAME; operand++) {
+        const char *name = renamed(renaming, node_text(&unit->arena, node, operand));
+        if (name)
+            LLVMReplaceMDNodeOperandWith(node, operand,
+                                         LLVMMDStringInContext2(unit->context, name, strlen(name)));
+    }
+}
+
+/* The text of an entry's name or of a source location; null for any other symbol. */
+static const char *compilers_string(LLVMValueRef symbol) {
+    if (!LLVMIsAGlobalVariable(symbol)) return NULL;
+    if (*symbol_name(symbol) && !text_after(symbol_name(symbol), ENTRY_NAME)) return NULL;
+    LLVMValueRef contents = LLVMGetInitializer(symbol);
+    if (!contents || !LLVMIsAConstantDataArray(contents) || !LLVMIsConstantString(contents)) return NULL;
+    size_t length;
+    const char *text = LLVMGetAsString(contents, &length);
+    return length && !text[length - 1] ? text : NULL;
+}
+
+/* A global cannot change its type, which has the string's length in it. */
+static void replace_string(struct unit *unit, LLVMValueRef old, const char *text) {
+    const char *name = arena_string(&unit->arena, symbol_name(old));
+    LLVMValueRef contents = LLVMConstStringInContext2(unit->context, text, strlen(text), false);
+    LLVMValueRef global = LLVMAddGlobalInAddressSpace(unit->module, LLVMTypeOf(contents), "",
+                                                      LLVMGetPointerAddressSpace(LLVMTypeOf(old)));
+    LLVMSetInitializer(global, contents);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMGetLinkage(old));
+    LLVMSetUnnamedAddress(global, LLVMGetUnnamedAddress(old));
+    LLVMSetAlignment(global, 1);
+    LLVMReplaceAllUsesWith(old, global);
+    LLVMDeleteGlobal(old);
+    symbol_rename(global, name);
+}
+
+/* An ident_t repeats the length of its text. */
+static void measure_location(struct unit *unit, LLVMValueRef global) {
+    LLVMValueRef location = LLVMGetInitializer(global), fields[LOCATION_FIELDS];
+    if (!location || !LLVMIsAConstantStruct(location) || LLVMGetNumOperands(location) != LOCATION_FIELDS)
+        return;
+    const char *type = LLVMGetStructName(LLVMTypeOf(location));
+    if (!type || !text_after(type, "struct.ident_t")) return;
+    for (unsigned i = 0; i < LOCATION_FIELDS; i++)
+        fields[i] = LLVMGetOperand(location, i);
+    LLVMValueRef string = fields[LOCATION_TEXT];
+    const char *text = compilers_string(LLVMIsAConstantExpr(string) ? LLVMGetOperand(string, 0) : string);
+    if (!text) return;
+    fields[LOCATION_LENGTH] = LLVMConstInt(unit->i32, strlen(text), false);
+    LLVMSetInitializer(global, LLVMConstNamedStruct(LLVMTypeOf(location), fields, LOCATION_FIELDS));
+}
+
+static void rename_all(struct unit *unit, string_list from, string_list to) {
+    if (!from.count) return;
+    const struct renaming renaming = {unit, from, to};
+    symbol_list symbols = module_symbols(&unit->arena, unit->module);
+    for (size_t i = 0; i < symbols.count; i++) {
+        LLVMValueRef symbol = symbols.items[i];
+        const char *name = renamed(&renaming, symbol_name(symbol));
+        if (name) symbol_rename(symbol, name);
+        if (LLVMIsAFunction(symbol)) rename_subprogram(&renaming, symbol);
+        const char *text = compilers_string(symbol);
+        if (text) text = renamed(&renaming, text);
+        if (text) replace_string(unit, symbol, text);
+    }
+    for (LLVMValueRef each = LLVMGetFirstGlobal(unit->module); each; each = LLVMGetNextGlobal(each))
+        measure_location(unit, each);
+}
+
+/* FNV-1a. */
+static uint64_t hash_bytes(uint64_t hash, const char *start, const char *end) {
+    for (; start < end; start++)
+        hash = (hash ^ (unsigned char)*start) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
+/* The pointer to a static `link` variable has the inode before its suffix, until entries_delete_rows. */
+static uint64_t hash_line(uint64_t hash, const char *line) {
+    for (const char *suffix = strstr(line, POINTER_SUFFIX); suffix; suffix = strstr(line, POINTER_SUFFIX)) {
+        const char *end = suffix;
+        while (end > line && isxdigit((unsigned char)end[-1]))
+            end--;
+        hash = hash_bytes(hash, line, end);
+        line = suffix + strlen(POINTER_SUFFIX);
+    }
+    return hash_bytes(hash, line, line + strlen(line) + 1);
+}
+
+/* Left out are comments, which name a temporary file, and metadata and entries' names, which hold inodes. */
+static uint64_t hash_code(LLVMModuleRef module) {
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    char *text = LLVMPrintModuleToString(module);
+    for (char *rest = text; rest;) {
+        const char *line = strsep(&rest, "\n");
+        if (*line != ';' && *line != '!' && !text_after(line, "@" ENTRY_NAME)) hash = hash_line(hash, line);
+    }
+    LLVMDisposeMessage(text);
+    return hash;
+}
+
+bool launch_name_kernels(struct unit *host) {
+    string_list clangs = clang_prefixes(host), neutral = our_prefixes(&host->arena, "", clangs.count);
+    rename_all(host, clangs, neutral);
+    host->id = arena_format(&host->arena, "%016" PRIx64, hash_code(host->module));
+    rename_all(host, neutral, our_prefixes(&host->arena, host->id, clangs.count));
+
+    /* A weak region would stand for another object's kernel if their host code were alike. */
+    for (LLVMValueRef each = LLVMGetFirstGlobal(host->module); each; each = LLVMGetNextGlobal(each))
+        if (!LLVMIsDeclaration(each) && launch_kernel_of_region(&host->arena, each)) symbol_make_local(each);
+    return true;
+}
+
+/* The line may be a header's, so it stays out of the origin. */
+static bool check_kernel(struct unit *device, const char *name) {
+    LLVMValueRef kernel = LLVMGetNamedFunction(device->module, name);
+    if (kernel && environment_of(device, kernel)) return true;
+    struct origin origin = {.file = module_source(device->module)};
+    struct kernel_source source = launch_kernel_source(&device->arena, name);
+    if (kernel && symbol_is_kernel(kernel))
+        return diag_error(origin,
+                          "the target region in '%s' at line %u is ompx_bare, which offcc cannot launch; "
+                          "leave the clause out",
+                          source.function, source.line);
+    diag_error(origin, "the target region in '%s' at line %u has no kernel for %s", source.function,
+               source.line, device->gpu->name);
+    if (strstr(name, "$_"))
+        diag_note(origin, "clang numbers a function's lambdas differently for the host and the device unless "
+                          "the function is inline; declare the one that holds the lambda 'inline'");
+    else
+        diag_note(origin, "the host and the device must see the same target regions; check for an #if on a "
+                          "macro that only one of them defines");
+    return false;
+}
+
+bool launch_match_kernels(struct unit *device) {
+    struct unit *host = device->host;
+    string_list clangs = clang_prefixes(host);
+    rename_all(device, clangs, our_prefixes(&device->arena, host->id, clangs.count));
+    bool ok = true;
+    for (LLVMValueRef each = LLVMGetFirstGlobal(host->module); each; each = LLVMGetNextGlobal(each)) {
+        const char *kernel = launch_kernel_of_region(&device->arena, each);
+        if (kernel && !check_kernel(device, kernel)) ok = false;
+    }
+    return ok;
+}

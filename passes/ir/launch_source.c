@@ -1,0 +1,57 @@
+/* Reads a kernel's place in the source out of its name, which for a target construct is
+   __omp_offloading_<number>_<number>_<enclosing function>_l<line>, then _<count> if the line has several. */
+#include "config/base/text.h"
+#include "passes/ir/launch.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+static bool starts_operator(const char *start, const char *at) {
+    const char *after = text_after(at, "operator");
+    return after && (at == start || at[-1] == ':' || at[-1] == ' ') && !isalnum((unsigned char)*after) &&
+           *after != '_';
+}
+
+static void remove_abi_tags(char *name) {
+    for (char *tag = strstr(name, "[abi:"); tag && strchr(tag, ']'); tag = strstr(tag, "[abi:")) {
+        const char *rest = strchr(tag, ']') + 1;
+        memmove(tag, rest, strlen(rest) + 1);
+    }
+}
+
+/* Turns `void ns::f<int>(int) const` into `ns::f<int>`. The first parameter list ends the name, so a lambda
+   or a local class goes by the function around it. */
+static const char *without_signature(struct arena *arena, const char *demangled) {
+    char *start = arena_string(arena, demangled), *at = start;
+    remove_abi_tags(start);
+    for (int depth = 0; *at; at++) {
+        if (!depth && starts_operator(start, at)) {
+            at += text_after(at, "operator()") ? strlen("operator()") : 0;
+            at += strcspn(at, "(");
+            break;
+        }
+        /* The other parentheses are those of `decltype (...)` and `(anonymous namespace)`. */
+        if (!depth && *at == '(' && at > start && at[-1] != ' ' && at[-1] != ':') break;
+        if (!depth && *at == ' ') start = at + 1;
+        depth += (strchr("<({", *at) != NULL) - (strchr(">)}", *at) != NULL);
+    }
+    *at = '\0';
+    return start;
+}
+
+static const char *after_number(const char *text) {
+    size_t digits = text ? strspn(text, "0123456789abcdef") : 0;
+    return digits && text[digits] == '_' ? text + digits + 1 : NULL;
+}
+
+struct kernel_source launch_kernel_source(struct arena *arena, const char *kernel) {
+    struct kernel_source source = {.function = kernel};
+    const char *tail = after_number(after_number(text_after(kernel, "__omp_offloading_")));
+    const char *line = tail ? strrchr(tail, 'l') : NULL;
+    if (line && line > tail) {
+        source.function = arena_copy(arena, tail, (size_t)(line - 1 - tail));
+        source.line = (unsigned)strtoul(line + 1, NULL, 10);
+    }
+    source.function = without_signature(arena, symbol_demangle(arena, source.function));
+    return source;
+}

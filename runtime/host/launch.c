@@ -1,0 +1,96 @@
+/* Chooses each launch's shape, and lends it scratch memory as the kernel's last argument. */
+#include "runtime/host/host.h"
+#include "runtime/host/offload.h"
+#include "runtime/host/scratch.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+static uint32_t choose_threads(int32_t teams, int32_t clause, const struct offcc_kernel_facts *facts) {
+    if (clause > 0) return (uint32_t)MIN(clause, OFFCC_MAX_THREADS);
+    int limit = teams == NO_TEAMS_CONSTRUCT ? 0 : omp_get_teams_thread_limit();
+    return limit > 0 ? MIN((uint32_t)limit, facts->threads) : facts->threads;
+}
+
+static uint64_t wanted_teams(int32_t clause, uint32_t threads, uint64_t trip_count,
+                             const struct offcc_kernel_facts *facts) {
+    if (clause == NO_TEAMS_CONSTRUCT) return 1;
+    if (clause > 0) return (uint64_t)clause;
+    int limit = omp_get_max_teams();
+    uint64_t most = limit > 0 ? (uint64_t)limit : facts->teams;
+    if (!trip_count) return most;
+    /* Where a team's threads share its iterations, the facts give their number for facts->threads. */
+    uint64_t trips =
+        facts->trips_per_team > 1 ? (uint64_t)facts->trips_per_team * threads / facts->threads : 1;
+    return MIN((trip_count - 1) / MAX(trips, 1) + 1, most);
+}
+
+static uint32_t affordable_teams(uint64_t teams, const struct offcc_kernel_facts *facts) {
+    if (facts->scratch_per_team)
+        teams = MIN(teams, (SCRATCH_BUDGET - OFFCC_SCRATCH_HEADER) / facts->scratch_per_team);
+    return (uint32_t)MAX(MIN(teams, OFFCC_MAX_TEAMS), 1);
+}
+
+/* Copies `count` items of 8 bytes, or zeros for an array that is absent, and adds `last`. */
+static void *extend(void *copy, const void *array, uint32_t count, uint64_t last) {
+    _Static_assert(sizeof(void *) == sizeof last, "pointers, sizes and types are alike in size");
+    if (array)
+        memcpy(copy, array, count * sizeof last);
+    else
+        memset(copy, 0, count * sizeof last);
+    memcpy((char *)copy + count * sizeof last, &last, sizeof last);
+    return copy;
+}
+
+static int launch_with(void *location, int64_t device, void *region, struct kernel_arguments arguments,
+                       void *scratch) {
+    uint32_t count = arguments.count++;
+    void *bases[count + 1], *pointers[count + 1], *names[count + 1], *mappers[count + 1];
+    int64_t sizes[count + 1], types[count + 1];
+    arguments.bases = (void **)extend((void *)bases, (void *)arguments.bases, count, (uintptr_t)scratch);
+    arguments.pointers =
+        (void **)extend((void *)pointers, (void *)arguments.pointers, count, (uintptr_t)scratch);
+    arguments.sizes = extend(sizes, arguments.sizes, count, sizeof scratch);
+    arguments.types = extend(types, arguments.types, count, MAP_TARGET_PARAMETER | MAP_LITERAL);
+    if (arguments.names) arguments.names = (void **)extend((void *)names, (void *)arguments.names, count, 0);
+    if (arguments.mappers)
+        arguments.mappers = (void **)extend((void *)mappers, (void *)arguments.mappers, count, 0);
+    return __tgt_target_kernel(location, device, (int32_t)arguments.teams[0], (int32_t)arguments.threads[0],
+                               region, &arguments);
+}
+
+/* Null if the region will not run on a GPU; libomptarget then declines it, or reports why. */
+static struct scratch *borrow(int device, size_t size) {
+    struct scratch *scratch = __offcc_borrow_scratch(device, size);
+    if (scratch || device < 0 || device >= omp_get_num_devices()) return scratch;
+    fprintf(stderr, "offcc: error: device %d has no room for a kernel's %zu bytes of scratch memory\n",
+            device, size);
+    abort();
+}
+
+int __offcc_launch(void *location, int64_t device, int32_t teams, int32_t thread_limit, void *region,
+                   const struct kernel_arguments *given, const struct offcc_kernel_facts *facts) {
+    if (!facts->threads) {
+        fputs("offcc: error: a kernel's device code is finished at link time, but this program was not "
+              "linked by offcc; link it with offcc or offc++\n",
+              stderr);
+        abort();
+    }
+    /* Given a number of teams, libomptarget may launch fewer but never more, so the scratch is enough. */
+    struct kernel_arguments arguments = *given;
+    arguments.threads[0] = choose_threads(teams, thread_limit, facts);
+    arguments.teams[0] =
+        affordable_teams(wanted_teams(teams, arguments.threads[0], given->trip_count, facts), facts);
+    if (!facts->scratch_per_team) return launch_with(location, device, region, arguments, NULL);
+
+    if (device == DEFAULT_DEVICE) device = omp_get_default_device();
+    struct scratch *scratch =
+        borrow((int)device, OFFCC_SCRATCH_HEADER + arguments.teams[0] * facts->scratch_per_team);
+    /* The scratch is free only when the kernel ends. The task around a nowait region still runs apart. */
+    arguments.flags &= ~(uint64_t)LAUNCH_NOWAIT;
+    int result = launch_with(location, device, region, arguments, scratch ? scratch->memory : NULL);
+    if (scratch) __offcc_return_scratch(scratch);
+    return result;
+}

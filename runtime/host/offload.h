@@ -1,0 +1,38 @@
+/* What the host runtime uses of libomp and libomptarget. */
+#ifndef OFFCC_OFFLOAD_H
+#define OFFCC_OFFLOAD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { DEFAULT_DEVICE = -1, NO_TEAMS_CONSTRUCT = -1 };
+enum { MAP_TARGET_PARAMETER = 0x20, MAP_LITERAL = 0x100 };
+enum { LAUNCH_NOWAIT = 1 };
+
+/* Version 3 of clang's __tgt_kernel_arguments. `names` and `mappers` may be null, and with no arguments so
+   may the other arrays. */
+struct kernel_arguments {
+    uint32_t version, count;
+    void **bases, **pointers;
+    int64_t *sizes, *types;
+    void **names, **mappers;
+    uint64_t trip_count; /* of the distribute loop, or 0 */
+    uint64_t flags;
+    uint32_t teams[3], threads[3];
+    uint32_t dynamic_shared_bytes;
+};
+
+int __tgt_target_kernel(void *location, int64_t device, int32_t teams, int32_t thread_limit, void *region,
+                        struct kernel_arguments *arguments);
+
+int omp_get_default_device(void);
+int omp_get_initial_device(void);
+int omp_get_num_devices(void);
+int omp_get_max_teams(void);
+int omp_get_teams_thread_limit(void);
+void *omp_target_alloc(size_t size, int device);
+void omp_target_free(void *memory, int device);
+int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset, size_t from_offset,
+                      int to_device, int from_device);
+
+#endif
