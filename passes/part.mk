@@ -3,7 +3,7 @@
 PASSES_OBJECTS := $(call objects_of,passes/*.c passes/ir/*.c passes/simulator/*.c)
 $(PASSES_OBJECTS): PART_FLAGS += -isystem $(LLVM_INCLUDEDIR)
 
-all: $(if $(shell grep -l "^bool pass_context" passes/ir/*.c),$(LIB)/offcc-passes)
+all: $(LIB)/offcc-passes
 $(LIB)/offcc-passes: $(PASSES_OBJECTS) $(CONFIG_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell $(LLVM_CONFIG) --ldflags --libs) -Wl,-rpath,$(LLVM_LIBDIR) \

@@ -1,11 +1,15 @@
 /* The `annotate` pass. It weighs what the source and the settings say about each kernel, and leaves the
    outcome in the vendor's own attributes. An OpenMP kernel also gets it in its environment, which caps each
-   launch, and in "offcc-threads", the threads to ask for when no clause does. */
+   launch, and in THREADS_ATTRIBUTE. */
+#include "passes/ir/annotate.h"
+
+#include "passes/ir/build.h"
 #include "passes/ir/demand.h"
 #include "passes/ir/environment.h"
 #include "passes/ir/launch.h"
 #include "passes/ir/passes.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 /* What holds for a kernel of any language. */
@@ -14,19 +18,8 @@ struct bounds {
     unsigned min_blocks; /* 0 for no wish */
 };
 
-static void set_attribute(struct unit *device, LLVMValueRef kernel, const char *key, const char *value) {
-    LLVMAddAttributeAtIndex(kernel, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
-                            LLVMCreateStringAttribute(device->context, key, (unsigned)strlen(key), value,
-                                                      (unsigned)strlen(value)));
-}
-
-static void set_number(struct unit *device, LLVMValueRef kernel, const char *key, unsigned value) {
-    set_attribute(device, kernel, key, arena_format(&device->arena, "%u", value));
-}
-
 static void remove_attribute(LLVMValueRef kernel, const char *key) {
-    LLVMRemoveStringAttributeAtIndex(kernel, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, key,
-                                     (unsigned)strlen(key));
+    LLVMRemoveStringAttributeAtIndex(kernel, FUNCTION_INDEX, key, (unsigned)strlen(key));
 }
 
 static unsigned blocks_that_fit(const struct gpu *gpu, unsigned threads) {
@@ -66,23 +59,38 @@ static unsigned blocks_by_rule(const struct gpu *gpu, const char *name, const st
 static void write_bounds(struct unit *device, LLVMValueRef kernel, struct bounds bounds) {
     const struct gpu *gpu = device->gpu;
     if (gpu->vendor == VENDOR_NVIDIA) {
-        set_number(device, kernel, "nvvm.maxntid", bounds.threads);
-        if (bounds.min_blocks) set_number(device, kernel, "nvvm.minctasm", bounds.min_blocks);
+        ir_set_number(device, kernel, "nvvm.maxntid", bounds.threads);
+        if (bounds.min_blocks) ir_set_number(device, kernel, "nvvm.minctasm", bounds.min_blocks);
         return;
     }
-    set_attribute(device, kernel, "amdgpu-flat-work-group-size",
-                  arena_format(&device->arena, "1,%u", bounds.threads));
+    ir_set_attribute(device, kernel, "amdgpu-flat-work-group-size",
+                     arena_format(&device->arena, "1,%u", bounds.threads));
     /* AMD counts the waves on one SIMD. An attribute that is already there comes from the source. */
     unsigned waves = bounds.min_blocks * howmany(bounds.threads, gpu->lanes);
     if (waves && !symbol_attribute(&device->arena, kernel, "amdgpu-waves-per-eu"))
-        set_number(device, kernel, "amdgpu-waves-per-eu", howmany(waves, gpu->schedulers));
+        ir_set_number(device, kernel, "amdgpu-waves-per-eu", howmany(waves, gpu->schedulers));
 }
 
-static void annotate_openmp(struct unit *device, LLVMValueRef kernel, const char *name,
-                            const struct kernel_settings *rule) {
+static void write_openmp_bounds(struct unit *device, LLVMValueRef kernel, struct bounds bounds,
+                                unsigned unasked) {
+    LLVMValueRef environment = environment_of(device, kernel);
+    write_bounds(device, kernel, bounds);
+    environment_set(environment, ENVIRONMENT_MIN_THREADS, 1);
+    environment_set(environment, ENVIRONMENT_MAX_THREADS, bounds.threads);
+    ir_set_number(device, kernel, "omp_target_thread_limit", bounds.threads);
+    ir_set_number(device, kernel, THREADS_ATTRIBUTE, unasked);
+}
+
+void annotate_as_serial(struct unit *device, LLVMValueRef kernel) {
+    write_openmp_bounds(device, kernel, (struct bounds){.threads = 1}, 1);
+    environment_set(environment_of(device, kernel), ENVIRONMENT_MODE, MODE_SPMD);
+}
+
+static void annotate_openmp(struct unit *device, const struct graph *graph, LLVMValueRef kernel,
+                            const char *name, const struct kernel_settings *rule) {
     const struct gpu *gpu = device->gpu;
     LLVMValueRef environment = environment_of(device, kernel);
-    struct demand demand = demand_of_kernel(device, kernel);
+    struct demand demand = demand_of_kernel(device, graph, kernel);
     unsigned ceiling = rule->max_threads.value ? rule->max_threads.value : gpu->max_threads;
     unsigned unasked = rule->max_threads.value ? rule->max_threads.value : gpu->default_threads;
 
@@ -100,11 +108,7 @@ static void annotate_openmp(struct unit *device, LLVMValueRef kernel, const char
     bounds.min_blocks = demand.written_blocks
                             ? MIN(demand.written_blocks, blocks_that_fit(gpu, bounds.threads))
                             : blocks_by_rule(gpu, name, rule, bounds.threads);
-    write_bounds(device, kernel, bounds);
-    environment_set(environment, ENVIRONMENT_MIN_THREADS, 1);
-    environment_set(environment, ENVIRONMENT_MAX_THREADS, bounds.threads);
-    set_number(device, kernel, "omp_target_thread_limit", bounds.threads);
-    set_number(device, kernel, "offcc-threads", demand.launch.varies ? MIN(unasked, most) : most);
+    write_openmp_bounds(device, kernel, bounds, demand.launch.varies ? MIN(unasked, most) : most);
 
     /* clang fills the first with num_teams, which is no cluster's size, and the second with the lower bound
        of launch_bounds, which is no limit on the grid. */
@@ -113,15 +117,16 @@ static void annotate_openmp(struct unit *device, LLVMValueRef kernel, const char
 }
 
 bool annotate_kernels(struct unit *device) {
-    for (LLVMValueRef each = LLVMGetFirstFunction(device->module); each; each = LLVMGetNextFunction(each)) {
+    struct graph graph = graph_of(device);
+    FOR_EACH_FUNCTION (each, device->module) {
         if (!environment_of(device, each)) continue;
         const char *name = launch_kernel_source(&device->arena, symbol_name(each)).function;
         struct kernel_settings rule = settings_for_kernel(device->settings, name);
         if (!check_rule(device->gpu, &rule)) return false;
         if (rule.uniform_block.is_set)
-            set_attribute(device, each, "uniform-work-group-size",
-                          rule.uniform_block.value ? "true" : "false");
-        annotate_openmp(device, each, name, &rule);
+            ir_set_attribute(device, each, "uniform-work-group-size",
+                             rule.uniform_block.value ? "true" : "false");
+        annotate_openmp(device, &graph, each, name, &rule);
     }
     return true;
 }

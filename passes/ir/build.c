@@ -2,6 +2,7 @@
 
 #include "config/base/text.h"
 
+#include <inttypes.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 
@@ -69,6 +70,12 @@ LLVMValueRef ir_call_runtime(struct unit *unit, const char *name, LLVMTypeRef re
     return ir_call(unit, function, arguments, count);
 }
 
+LLVMValueRef ir_call_intrinsic(struct unit *unit, const char *name, LLVMTypeRef overload,
+                               LLVMValueRef *arguments, size_t count) {
+    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    return ir_call(unit, LLVMGetIntrinsicDeclaration(unit->module, id, &overload, 1), arguments, count);
+}
+
 void ir_copy_bytes(struct unit *unit, LLVMValueRef to, LLVMValueRef from, uint64_t size, unsigned alignment) {
     LLVMBuildMemCpy(unit->builder, to, alignment, from, alignment, ir_i64(unit, size));
 }
@@ -96,6 +103,10 @@ LLVMValueRef ir_add_slot(struct unit *unit, LLVMTypeRef type, unsigned alignment
     LLVMDisposeBuilder(builder);
     if (alignment > LLVMGetAlignment(slot)) LLVMSetAlignment(slot, alignment);
     return ir_convert(unit, slot, unit->ptr);
+}
+
+LLVMValueRef ir_add_bytes(struct unit *unit, uint64_t size, unsigned alignment, const char *name) {
+    return ir_add_slot(unit, LLVMArrayType2(unit->i8, size), alignment, name);
 }
 
 LLVMValueRef ir_add_shared(struct unit *unit, uint64_t size, unsigned alignment, const char *name) {
@@ -133,10 +144,20 @@ LLVMValueRef ir_add_function(struct unit *unit, LLVMValueRef model, const char *
     return function;
 }
 
+void ir_prefer_inlining(struct unit *unit, LLVMValueRef function) {
+    unsigned never = LLVMGetEnumAttributeKindForName("noinline", strlen("noinline"));
+    if (!LLVMGetEnumAttributeAtIndex(function, FUNCTION_INDEX, never))
+        add_flag(unit, function, "alwaysinline");
+}
+
 void ir_set_attribute(struct unit *unit, LLVMValueRef function, const char *key, const char *value) {
     LLVMAddAttributeAtIndex(
         function, FUNCTION_INDEX,
         LLVMCreateStringAttribute(unit->context, key, (unsigned)strlen(key), value, (unsigned)strlen(value)));
+}
+
+void ir_set_number(struct unit *unit, LLVMValueRef function, const char *key, uint64_t value) {
+    ir_set_attribute(unit, function, key, arena_format(&unit->arena, "%" PRIu64, value));
 }
 
 uint64_t ir_number_attribute(struct unit *unit, LLVMValueRef function, const char *key) {
@@ -149,10 +170,25 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef value) {
     LLVMInstructionEraseFromParent(instruction);
 }
 
+void ir_delete_slot_if_unused(struct arena *arena, LLVMValueRef slot) {
+    if (ir_accesses(arena, slot).count) return;
+    value_list users = ir_users(arena, slot);
+    FOR_EACH_ITEM (user, users)
+        ir_delete_slot_if_unused(arena, user);
+    LLVMInstructionEraseFromParent(slot);
+}
+
 void ir_delete_if_unused(LLVMValueRef function) {
     if (function && LLVMIsAFunction(function) && !LLVMGetFirstUse(function) &&
         (LLVMIsDeclaration(function) || symbol_is_local(function)))
         LLVMDeleteFunction(function);
+}
+
+void ir_delete_unused_declarations(struct unit *unit, const char *part_of_name) {
+    for (LLVMValueRef each = LLVMGetFirstFunction(unit->module), next; each; each = next) {
+        next = LLVMGetNextFunction(each);
+        if (LLVMIsDeclaration(each) && strstr(symbol_name(each), part_of_name)) ir_delete_if_unused(each);
+    }
 }
 
 /* The C API cannot take an edge out of a phi, so this makes a new one. */

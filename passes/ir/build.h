@@ -24,6 +24,8 @@ LLVMBasicBlockRef ir_add_block(struct unit *unit, LLVMValueRef function, const c
 LLVMValueRef ir_call_runtime(struct unit *unit, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
                              size_t count);
 LLVMValueRef ir_call(struct unit *unit, LLVMValueRef function, LLVMValueRef *arguments, size_t count);
+LLVMValueRef ir_call_intrinsic(struct unit *unit, const char *name, LLVMTypeRef overload,
+                               LLVMValueRef *arguments, size_t count);
 void ir_copy_bytes(struct unit *unit, LLVMValueRef to, LLVMValueRef from, uint64_t size, unsigned alignment);
 
 /* Between integers and pointers of any width and address space. */
@@ -32,6 +34,7 @@ LLVMValueRef ir_offset(struct unit *unit, LLVMValueRef pointer, uint64_t bytes);
 
 /* A generic pointer to a new slot on the stack of the function being built, or to new team-shared memory. */
 LLVMValueRef ir_add_slot(struct unit *unit, LLVMTypeRef type, unsigned alignment, const char *name);
+LLVMValueRef ir_add_bytes(struct unit *unit, uint64_t size, unsigned alignment, const char *name);
 LLVMValueRef ir_add_shared(struct unit *unit, uint64_t size, unsigned alignment, const char *name);
 
 /* Starts a local function that will be inlined, for the same chip and math rules as `model`, and is named
@@ -39,12 +42,18 @@ LLVMValueRef ir_add_shared(struct unit *unit, uint64_t size, unsigned alignment,
 LLVMValueRef ir_add_function(struct unit *unit, LLVMValueRef model, const char *suffix, LLVMTypeRef result,
                              LLVMTypeRef *parameters, size_t count);
 
+/* Has it inlined everywhere, unless the source or -O0 has asked for the opposite. */
+void ir_prefer_inlining(struct unit *unit, LLVMValueRef function);
+
 void ir_set_attribute(struct unit *unit, LLVMValueRef function, const char *key, const char *value);
+void ir_set_number(struct unit *unit, LLVMValueRef function, const char *key, uint64_t value);
 uint64_t ir_number_attribute(struct unit *unit, LLVMValueRef function, const char *key); /* 0 if absent */
 
 /* Erases the instruction. Its users get `value`, which may be null if it has none. */
 void ir_replace(LLVMValueRef instruction, LLVMValueRef value);
+void ir_delete_slot_if_unused(struct arena *arena, LLVMValueRef slot);
 void ir_delete_if_unused(LLVMValueRef function);
+void ir_delete_unused_declarations(struct unit *unit, const char *part_of_name);
 void ir_delete_unreachable_blocks(struct unit *unit, LLVMValueRef function);
 
 #endif

@@ -1,6 +1,7 @@
 #include "passes/ir/clone.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <string.h>
 
 /* A copied instruction keeps its scope, as if that had been inlined at `site`. */
 static LLVMMetadataRef inlined_at(struct unit *unit, LLVMMetadataRef location, LLVMMetadataRef site) {

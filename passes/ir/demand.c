@@ -1,15 +1,12 @@
 #include "passes/ir/demand.h"
 
-#include "config/base/text.h"
 #include "passes/ir/environment.h"
 #include "passes/ir/launch.h"
 
-#include <search.h>
 #include <sys/param.h>
 
 /* What clang puts in the environment of a kernel whose source has no bound. */
 enum { CLANG_NVIDIA_THREADS = 128, CLANG_AMD_THREADS = 256 };
-enum { PARALLEL_NUM_THREADS = 3 };
 
 /* An `if` clause makes the count a choice between 1 and the other clauses' value. */
 static void add_count(struct thread_counts *counts, LLVMValueRef count) {
@@ -25,49 +22,14 @@ static void add_count(struct thread_counts *counts, LLVMValueRef count) {
     }
 }
 
-struct walk {
-    struct arena *arena;
-    symbol_list functions;
-    void *seen;
-    struct thread_counts counts;
-};
-
-static int compare_addresses(const void *one, const void *other) {
-    return ((uintptr_t)one > (uintptr_t)other) - ((uintptr_t)one < (uintptr_t)other);
-}
-
-static void keep_function(void *function) {
-    (void)function;
-}
-
-static void visit_function(struct walk *walk, LLVMValueRef function) {
-    if (!function || !LLVMIsAFunction(function) || tfind(function, &walk->seen, compare_addresses)) return;
-    tsearch(function, &walk->seen, compare_addresses);
-    LIST_PUSH(walk->arena, &walk->functions, function);
-}
-
-/* The walk stops at a parallel region, since one nested in it has a single thread whatever it asks for. */
-static void visit_instruction(struct walk *walk, LLVMValueRef instruction) {
-    if (LLVMIsACallInst(instruction) &&
-        text_is(symbol_name(LLVMGetCalledValue(instruction)), "__kmpc_parallel_60")) {
-        add_count(&walk->counts, LLVMGetOperand(instruction, PARALLEL_NUM_THREADS));
-        return;
-    }
-    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-        visit_function(walk, LLVMGetOperand(instruction, (unsigned)i));
-}
-
-static struct thread_counts counts_of_regions(struct unit *device, LLVMValueRef kernel) {
-    struct walk walk = {.arena = &device->arena};
-    visit_function(&walk, kernel);
-    for (size_t i = 0; i < walk.functions.count; i++)
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(walk.functions.items[i]); block;
-             block = LLVMGetNextBasicBlock(block))
-            for (LLVMValueRef each = LLVMGetFirstInstruction(block); each;
-                 each = LLVMGetNextInstruction(each))
-                visit_instruction(&walk, each);
-    tdestroy(walk.seen, keep_function);
-    return walk.counts;
+/* A region nested in another has a single thread, whatever it asks for. */
+static struct thread_counts counts_of_regions(const struct graph *graph, LLVMValueRef kernel) {
+    struct thread_counts counts = {0};
+    struct functions outside = graph_reach(graph, kernel, OUTSIDE_REGIONS);
+    value_list calls = functions_calls(graph->arena, &outside, REGION_CALL);
+    FOR_EACH_ITEM (call, calls)
+        add_count(&counts, LLVMGetOperand(call, REGION_THREADS));
+    return counts;
 }
 
 /* With no host code to read, the environment's bound of 0 is the only sign of a count that varies. */
@@ -80,12 +42,12 @@ static struct thread_counts counts_of_launches(struct unit *device, LLVMValueRef
     return counts;
 }
 
-struct demand demand_of_kernel(struct unit *device, LLVMValueRef kernel) {
+struct demand demand_of_kernel(struct unit *device, const struct graph *graph, LLVMValueRef kernel) {
     LLVMValueRef environment = environment_of(device, kernel);
     int64_t bound = environment_get(environment, ENVIRONMENT_MAX_THREADS);
     struct demand demand = {.launch = counts_of_launches(device, kernel, bound)};
     /* A count that the host has settled already covers the regions. */
-    if (demand.launch.may_be_absent) demand.regions = counts_of_regions(device, kernel);
+    if (demand.launch.may_be_absent) demand.regions = counts_of_regions(graph, kernel);
     if (bound > 0 && bound != (device->gpu->vendor == VENDOR_AMD ? CLANG_AMD_THREADS : CLANG_NVIDIA_THREADS))
         demand.written_bound = (unsigned)bound;
 

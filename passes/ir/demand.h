@@ -2,7 +2,7 @@
 #ifndef OFFCC_DEMAND_H
 #define OFFCC_DEMAND_H
 
-#include "passes/ir/unit.h"
+#include "passes/ir/graph.h"
 
 /* The values that some clauses can take. */
 struct thread_counts {
@@ -19,6 +19,6 @@ struct demand {
 };
 
 /* Wants the environment's thread and team counts as clang left them. */
-struct demand demand_of_kernel(struct unit *device, LLVMValueRef kernel);
+struct demand demand_of_kernel(struct unit *device, const struct graph *graph, LLVMValueRef kernel);
 
 #endif

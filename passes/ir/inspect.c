@@ -39,6 +39,11 @@ const char *ir_callee_name(LLVMValueRef value) {
     return callee ? symbol_name(callee) : "";
 }
 
+bool ir_is_callee_use(LLVMUseRef use) {
+    LLVMValueRef user = LLVMGetUser(use);
+    return LLVMIsACallInst(user) && LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1) == use;
+}
+
 bool ir_is_indirect_call(LLVMValueRef value) {
     return LLVMIsACallInst(value) && !ir_callee(value) && !LLVMIsAInlineAsm(LLVMGetCalledValue(value));
 }

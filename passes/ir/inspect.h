@@ -41,6 +41,7 @@ bool ir_is_integer(LLVMValueRef value, int64_t expected);
 /* The function that a direct call calls, else null; and its name, else "". */
 LLVMValueRef ir_callee(LLVMValueRef value);
 const char *ir_callee_name(LLVMValueRef value);
+bool ir_is_callee_use(LLVMUseRef use);
 bool ir_is_indirect_call(LLVMValueRef value);
 bool ir_is_lifetime_marker(LLVMValueRef value);
 

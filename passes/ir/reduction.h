@@ -1,0 +1,38 @@
+/* Reads what one of clang's reduction calls reduces, and how. The call gets a list of pointers to the
+   thread's own copies, and callbacks that lead to one function which combines a whole list with another. */
+#ifndef OFFCC_REDUCTION_H
+#define OFFCC_REDUCTION_H
+
+#include "passes/ir/inspect.h"
+
+#define REDUCE_THREADS_CALL "__kmpc_nvptx_parallel_reduce_nowait_v2"
+#define REDUCE_TEAMS_CALL "__kmpc_nvptx_teams_reduce_nowait_v2"
+
+/* A variable that is not an array. These travel together, packed into one value. */
+struct scalar {
+    uint64_t index; /* in the list */
+    uint64_t offset, size;
+    unsigned alignment;
+};
+
+/* Values that are folded element by element: an array, or the one pack of scalars. */
+struct operand {
+    bool is_pack;
+    uint64_t index; /* an array's, in the list */
+    uint64_t size, count;
+    LLVMValueRef combiner; /* void (void *into, const void *from), for one element */
+};
+
+struct reduction {
+    LLVMValueRef call, list;
+    bool across_teams;
+    LIST(struct scalar) scalars;
+    LIST(struct operand) operands;
+};
+
+bool reduction_is_call(LLVMValueRef value);
+
+/* Makes the operands' combiners, and leaves clang's own fit for them alone. Reports what it cannot read. */
+bool reduction_read(struct unit *unit, LLVMValueRef call, struct reduction *reduction);
+
+#endif

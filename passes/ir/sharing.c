@@ -1,0 +1,174 @@
+/* The `sharing` pass. No thread can read another's stack, yet OpenMP shares a local with the parallel regions
+   under it. clang moves many locals to the heap that need not go, and in SPMD kernels misses some that must.
+   This pass puts them all on the stack, and marks those that a region can see for the `locals` pass.
+
+   In an SPMD kernel every thread runs the code outside regions, on its own copy of each local. A kernel in
+   which that could show is made generic, where one thread runs that code. */
+#include "passes/ir/sharing.h"
+
+#include "config/base/text.h"
+#include "passes/ir/environment.h"
+#include "passes/ir/flow.h"
+#include "passes/ir/graph.h"
+#include "passes/ir/launch.h"
+#include "passes/ir/loop.h"
+#include "passes/ir/passes.h"
+
+/* A copy for each thread of anything larger costs more than a generic kernel does. */
+enum { LARGEST_COPIED_LOCAL = 1024 };
+
+struct sharing {
+    struct unit *device;
+    struct graph graph;
+    struct map usages; /* of the marked slots */
+};
+
+static unsigned mark_kind(struct unit *device) {
+    return LLVMGetMDKindIDInContext(device->context, "offcc.shared", strlen("offcc.shared"));
+}
+
+bool sharing_is_marked(struct unit *device, LLVMValueRef slot) {
+    return LLVMIsAAllocaInst(slot) && LLVMGetMetadata(slot, mark_kind(device));
+}
+
+static void return_to_stack(struct unit *device, LLVMValueRef allocation) {
+    LLVMValueRef size = LLVMGetOperand(allocation, 0);
+    if (!LLVMIsAConstantInt(size)) return;
+    ir_build_after_slots(device, ir_function_of(allocation));
+    LLVMValueRef pointer =
+        ir_add_bytes(device, LLVMConstIntGetZExtValue(size), OFFCC_LOCAL_ALIGNMENT, symbol_name(allocation));
+    LLVMValueRef slot = ir_strip(pointer);
+    ir_build_before(device, allocation);
+    ir_call_intrinsic(device, "llvm.lifetime.start", LLVMTypeOf(slot), VALUES(slot));
+    value_list users = ir_users(&device->arena, allocation);
+    FOR_EACH_ITEM (user, users) {
+        if (!text_is(ir_callee_name(user), FREE_SHARED_CALL)) continue;
+        ir_build_before(device, user);
+        ir_call_intrinsic(device, "llvm.lifetime.end", LLVMTypeOf(slot), VALUES(slot));
+        ir_replace(user, NULL);
+    }
+    ir_replace(allocation, pointer);
+}
+
+/* They serve LLVM's own runtime, and would look like second callers of each region. */
+static void delete_wrappers(struct unit *device) {
+    value_list calls = ir_calls_to(device, REGION_CALL);
+    FOR_EACH_ITEM (call, calls) {
+        LLVMValueRef wrapper = LLVMGetOperand(call, REGION_WRAPPER);
+        LLVMSetOperand(call, REGION_WRAPPER, LLVMConstNull(LLVMTypeOf(wrapper)));
+        ir_delete_if_unused(wrapper);
+    }
+}
+
+static bool is_from_another_file(LLVMValueRef function) {
+    const char *name = symbol_name(function);
+    return LLVMIsDeclaration(function) && !symbol_is_llvms(function) && !text_after(name, "__kmpc_") &&
+           !text_after(name, "omp_");
+}
+
+static struct functions may_start_regions(struct sharing *sharing) {
+    struct unit *device = sharing->device;
+    struct functions functions = {0};
+    FOR_EACH_FUNCTION (each, device->module)
+        if (text_is(symbol_name(each), REGION_CALL) || is_from_another_file(each) ||
+            LLVMGetLinkage(each) == LLVMWeakAnyLinkage)
+            functions_add(&device->arena, &functions, each);
+    FOR_EACH_ITEM (caller, sharing->graph.indirect_callers)
+        functions_add(&device->arena, &functions, caller);
+    graph_add_callers(&sharing->graph, &functions);
+    return functions;
+}
+
+static bool is_seen_by_region(const struct usage *usage) {
+    for (enum runner runner = RUN_BY_REGION; runner < RUNNERS; runner++)
+        if (usage->reads[runner] || usage->writes[runner]) return true;
+    return usage->escapes;
+}
+
+static void mark_slots(struct sharing *sharing) {
+    struct unit *device = sharing->device;
+    struct functions functions = may_start_regions(sharing);
+    struct map holder_blocks = flow_holder_blocks(device);
+    LLVMValueRef mark = LLVMMetadataAsValue(device->context, LLVMMDNodeInContext2(device->context, NULL, 0));
+    FOR_EACH_ITEM (function, functions.list)
+        FOR_EACH_INSTRUCTION (slot, function) {
+            if (!LLVMIsAAllocaInst(slot)) continue;
+            struct usage usage = flow_of(&holder_blocks, slot);
+            if (!is_seen_by_region(&usage)) continue;
+            LLVMSetMetadata(slot, mark_kind(device), mark);
+            map_set(&device->arena, &sharing->usages, slot,
+                    memcpy(arena_alloc(&device->arena, sizeof usage), &usage, sizeof usage));
+        }
+}
+
+enum treatment { COPY_FOR_EACH_THREAD, ONE_FOR_THE_TEAM, NEEDS_MAIN_THREAD };
+
+/* The first thread's copy is the one that a reduction across teams reads. */
+static enum treatment treatment_of(const struct usage *usage, uint64_t size) {
+    if (usage->escapes || size == 0 || size > LARGEST_COPIED_LOCAL) return NEEDS_MAIN_THREAD;
+    if (usage->writes[RUN_BY_REGION] || usage->writes[RUN_BY_NESTED_REGION])
+        return usage->writes[RUN_BY_OWNER] ? NEEDS_MAIN_THREAD : ONE_FOR_THE_TEAM;
+    bool others_read = usage->reads[RUN_BY_REGION] || usage->reads[RUN_BY_NESTED_REGION];
+    return usage->writes[RUN_BY_HOLDER] && others_read ? NEEDS_MAIN_THREAD : COPY_FOR_EACH_THREAD;
+}
+
+/* Null if all threads can run the code outside regions; `for_the_team` then has the slots to make one of. */
+static const char *need_for_main_thread(struct sharing *sharing, LLVMValueRef kernel,
+                                        value_list *for_the_team) {
+    struct arena *arena = &sharing->device->arena;
+    struct functions outside = graph_reach(&sharing->graph, kernel, OUTSIDE_REGIONS), own = {0};
+    FOR_EACH_ITEM (function, outside.list)
+        if (text_after(symbol_name(function), symbol_name(kernel))) functions_add(arena, &own, function);
+    if (!functions_calls(arena, &own, REGION_CALL).count) return "it has no parallel construct";
+    value_list loops = functions_calls(arena, &own, LOOP_TEAMS_INIT);
+    FOR_EACH_ITEM (init, loops)
+        if (!loop_inner_region(arena, init)) return "its loop is shared among teams alone";
+
+    FOR_EACH_ITEM (function, own.list)
+        FOR_EACH_INSTRUCTION (slot, function) {
+            const struct usage *usage = map_get(&sharing->usages, slot);
+            if (!usage) continue;
+            enum treatment treatment = treatment_of(usage, ir_slot_size(sharing->device, slot));
+            if (treatment == NEEDS_MAIN_THREAD) return "its threads share a local variable";
+            if (treatment == ONE_FOR_THE_TEAM) LIST_PUSH(arena, for_the_team, slot);
+        }
+    return NULL;
+}
+
+static bool check_spmd_kernel(struct sharing *sharing, LLVMValueRef kernel) {
+    struct unit *device = sharing->device;
+    value_list for_the_team = {0};
+    const char *reason = need_for_main_thread(sharing, kernel, &for_the_team);
+    if (reason) {
+        environment_set(environment_of(device, kernel), ENVIRONMENT_MODE, MODE_GENERIC);
+        struct kernel_source source = launch_kernel_source(&device->arena, symbol_name(kernel));
+        if (device->remarks)
+            diag_remark((struct origin){.file = module_source(device->module)},
+                        "the target region in '%s' at line %u starts on one thread of each team, because %s",
+                        source.function, source.line, reason);
+        return true;
+    }
+    FOR_EACH_ITEM (slot, for_the_team) {
+        LLVMValueRef place =
+            ir_add_shared(device, ir_slot_size(device, slot), LLVMGetAlignment(slot), "offcc.local");
+        if (!sharing_move_slot(device, slot, ir_users(&device->arena, slot), place)) return false;
+    }
+    return true;
+}
+
+bool check_sharing(struct unit *device) {
+    delete_wrappers(device);
+    value_list allocations = ir_calls_to(device, ALLOCATE_SHARED_CALL);
+    FOR_EACH_ITEM (allocation, allocations)
+        return_to_stack(device, allocation);
+
+    struct sharing sharing = {.device = device, .graph = graph_of(device)};
+    mark_slots(&sharing);
+    FOR_EACH_FUNCTION (each, device->module) {
+        LLVMValueRef environment = environment_of(device, each);
+        if (environment && environment_get(environment, ENVIRONMENT_MODE) == MODE_SPMD &&
+            !check_spmd_kernel(&sharing, each))
+            return false;
+    }
+    return sharing_lower_copyprivate(device);
+}

@@ -1,0 +1,20 @@
+/* What the `sharing` pass leaves for the `locals` pass, and its one step that has a file to itself. */
+#ifndef OFFCC_SHARING_H
+#define OFFCC_SHARING_H
+
+#include "passes/ir/build.h"
+
+/* clang's calls for a local that other threads may see. Only those of run-time size outlive the pass. */
+#define ALLOCATE_SHARED_CALL "__kmpc_alloc_shared"
+#define FREE_SHARED_CALL "__kmpc_free_shared"
+
+/* Whether a stack slot's address may reach a parallel region. */
+bool sharing_is_marked(struct unit *device, LLVMValueRef slot);
+
+/* Makes all that uses `slot` use `place`, a generic pointer, instead. `place` may itself refer to the slot,
+   through instructions that are not among `users`, the slot's users from before. */
+bool sharing_move_slot(struct unit *device, LLVMValueRef slot, value_list users, LLVMValueRef place);
+
+bool sharing_lower_copyprivate(struct unit *device);
+
+#endif
