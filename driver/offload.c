@@ -231,14 +231,15 @@ static const char *plan_gpu(struct offload *offload, size_t index, const char *e
     struct arena *arena = offload->arena;
     struct device_build *build = &offload->builds[index];
     string_list *job = &offload->device_jobs[index];
-    const char *unoptimized = intermediate(offload, build->gpu, ".clang.bc");
+    const char *unoptimized = intermediate(offload, build->gpu, ".clang.ll");
     const char *bitcode = intermediate(offload, build->gpu, ".bc");
     device_name_files(offload->driver, offload->plan, offload->source->stem, build);
     build->optimization = device_optimization(job, '0');
     for (size_t i = 0; i < job->count; i++)
         build->has_debug_info |= text_after(job->items[i], "-debug-info-kind=") != NULL;
 
-    job_set_action(job, "-emit-llvm-bc");
+    job_set_action(job, "-emit-llvm"); /* passes/mend_text.c says why not bitcode */
+    job_remove(job, "-emit-llvm-uselists", 0);
     job_insert(arena, job, "-disable-llvm-passes");
     job_set_value(job, "-fopenmp-host-ir-file-path", offload->host_bitcode);
     add_device_front_end(offload, index, unoptimized);

@@ -95,10 +95,11 @@ static bool resolve_source(struct driver *driver, const struct argument *argumen
 
 /* A link follows the project of its first source, or with none that of the working directory. */
 static bool resolve_link(struct driver *driver) {
-    if (driver->sources.count)
-        driver->link_settings = driver->sources.items[0].settings;
-    else if (!config_resolve(driver->config, &driver->options.choices, NULL, LANGUAGE_NONE,
-                             &driver->link_settings))
+    const struct source *first = driver->sources.items;
+    if (first && first->argument->type->form != FORM_LOWERED)
+        driver->link_settings = first->settings;
+    else if (!config_resolve(driver->config, &driver->options.choices, first ? first->path : NULL,
+                             LANGUAGE_NONE, &driver->link_settings))
         return false;
     for (size_t i = 0; i < driver->sources.count; i++)
         driver->link_settings.openmp.value |= driver->sources.items[i].settings.openmp.value;

@@ -65,7 +65,7 @@ static bool compile_source(struct job *job, const struct gpu_files *files) {
 
 bool command_device(struct request *request) {
     struct job job = {0};
-    if (!module_open(&job.unit, request->input)) return false;
+    if (!mend_open(&job.unit, request->input)) return false;
     job_start(&job, request, request->gpus.items[0].gpu);
     bool ok = compile_source(&job, &request->gpus.items[0]);
     job_close(&job);
@@ -130,7 +130,7 @@ static bool run_named_passes(struct job *job, struct request *request) {
 
 bool command_run(struct request *request) {
     struct job job = {0};
-    bool ok = module_open(&job.unit, request->input) && run_named_passes(&job, request);
+    bool ok = mend_open(&job.unit, request->input) && run_named_passes(&job, request);
     job_close(&job);
     return ok;
 }

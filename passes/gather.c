@@ -3,6 +3,7 @@
 #include "config/base/text.h"
 #include "passes/job.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Linker.h>
 #include <search.h>
 #include <stdlib.h>
@@ -174,6 +175,10 @@ static bool join(struct gathering *gathering, const struct record *record) {
     else
         keep_only_exports(gathering->arena, module);
     note_imports(job, module, record->source);
+    /* ptxas refuses to optimize code that has full debug information, as that from -O0 may. */
+    if (record->optimization == '0' && job->request->optimization != '0' &&
+        text_after(LLVMGetTarget(module), "nvptx"))
+        LLVMStripModuleDebugInfo(module);
     if (!job->unit.module) {
         unit_open(&job->unit, module);
     } else if (LLVMLinkModules2(job->unit.module, module)) {

@@ -37,10 +37,12 @@ static void report_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused) {
     char *description = LLVMGetDiagInfoDescription(diagnostic);
     const char *placeless = text_after(description, "<unknown>:0:0: ");
     const char *text = placeless ? placeless : description;
+    /* `simd` asks for it, but a GPU's vectors are its warps. */
+    bool is_about_vectors = text_after(text, "loop not vectorized") || strstr(text, ": loop not vectorized");
     if (severity == LLVMDSError) {
         complained = true;
         diag_error(COMMAND_LINE, "%.*s", trimmed_length(text), text);
-    } else {
+    } else if (!is_about_vectors) {
         diag_warning(COMMAND_LINE, "%.*s", trimmed_length(text), text);
     }
     LLVMDisposeMessage(description);
@@ -78,17 +80,22 @@ static LLVMModuleRef parse_any_ir(LLVMContextRef context, struct bytes contents,
     return module;
 }
 
-bool module_open(struct unit *unit, const char *path) {
-    struct arena arena = {0};
-    struct bytes contents;
+bool module_open_bytes(struct unit *unit, struct bytes contents, const char *path) {
     LLVMContextRef context = module_new_context();
-    LLVMModuleRef module = file_read(&arena, path, &contents) ? parse_any_ir(context, contents, path) : NULL;
-    arena_free(&arena);
+    LLVMModuleRef module = parse_any_ir(context, contents, path);
     if (module)
         unit_open(unit, module);
     else
         LLVMContextDispose(context);
     return module != NULL;
+}
+
+bool module_open(struct unit *unit, const char *path) {
+    struct arena arena = {0};
+    struct bytes contents;
+    bool ok = file_read(&arena, path, &contents) && module_open_bytes(unit, contents, path);
+    arena_free(&arena);
+    return ok;
 }
 
 static LLVMModuleRef parse_buffer(LLVMContextRef context, LLVMMemoryBufferRef buffer, const char *name,

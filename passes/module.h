@@ -17,6 +17,7 @@ bool module_llvm_complained(void);
 
 /* Opens `unit` on a file of bitcode or textual IR. */
 bool module_open(struct unit *unit, const char *path);
+bool module_open_bytes(struct unit *unit, struct bytes contents, const char *path); /* a NUL must follow */
 
 /* With `lazy`, function bodies are read only if the linker takes them, so `bitcode` must last until then. */
 LLVMModuleRef module_parse(LLVMContextRef context, struct bytes bitcode, const char *name, bool lazy);

@@ -18,6 +18,7 @@ static const struct pass {
     bool (*on_job)(struct job *job);
     const char *purpose;
 } passes[] = {
+    {"mend", STAGE_SOURCE, mend_clangs_code, NULL, "Correct known faults in clang's code"},
     {"launch", STAGE_SOURCE, match_kernels, NULL, "Name each kernel alike on the host and the device"},
     {"variables", STAGE_SOURCE, NULL, entries_match_variables, "Do the same for declare target variables"},
     {"sharing", STAGE_SOURCE, check_sharing, NULL, "Find what a team's threads share"},

@@ -22,6 +22,8 @@ int main(void) {
         answer *= 7;
 #if defined(__NVPTX__) || defined(__AMDGCN__)
         is_device = 1;
+#else
+        is_device = 0;
 #endif
     }
     printf("%s %d\n", is_device ? "device" : "host", answer);

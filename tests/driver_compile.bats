@@ -213,7 +213,7 @@ setup() {
 
 @test "-save-temps keeps every step's files" {
     offcc --offload-arch=gfx90a -save-temps -c kernel.c
-    assert_files kernel-gfx90a.{bc,clang.bc,code.o,hsaco,txt} kernel-host.{bc,clang.bc,i,s} kernel.{c,o} offcc.yaml
+    assert_files kernel-gfx90a.{bc,clang.ll,code.o,hsaco,txt} kernel-host.{bc,clang.bc,i,s} kernel.{c,o} offcc.yaml
     mkdir out
     offcc -save-temps=obj -c kernel.c -o out/kernel.o
     [[ -s out/kernel-sim.so ]]
@@ -238,7 +238,7 @@ setup() {
 
 @test "--run-pass reads a file or standard input, and writes to stdout or -o" {
     offcc --offload-arch=gfx90a -save-temps -c kernel.c
-    llvm-dis kernel-gfx90a.clang.bc -o in.ll
+    cp kernel-gfx90a.clang.ll in.ll
     run -0 offcc --run-pass=annotate in.ll
     assert_contains amdgpu_kernel
     offcc --run-pass=worksharing,annotate --offload-arch=gfx90a - -o out.ll <in.ll

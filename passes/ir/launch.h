@@ -20,6 +20,7 @@ struct kernel_source {
     unsigned line;        /* of the target construct; 0 for a kernel that is a function of its own */
 };
 
+/* Also takes the name of a function that clang or a pass has outlined from a kernel or another function. */
 struct kernel_source launch_kernel_source(struct arena *arena, const char *kernel);
 
 /* The kernel that a host symbol stands for, or null. */

@@ -207,10 +207,23 @@ bool launch_name_kernels(struct unit *host) {
     return true;
 }
 
+/* The host's own version of the region takes what the kernel does, but for the launch environment. */
+static bool check_captures(struct unit *device, LLVMValueRef kernel) {
+    LLVMValueRef fallback = LLVMGetNamedFunction(device->host->module, symbol_name(kernel));
+    if (!fallback || LLVMCountParams(fallback) + 1 == LLVMCountParams(kernel)) return true;
+    struct origin origin = {.file = module_source(device->module)};
+    struct kernel_source source = launch_kernel_source(&device->arena, symbol_name(kernel));
+    diag_error(origin, "the target region in '%s' at line %u uses different variables on the host and on %s",
+               source.function, source.line, device->gpu->name);
+    diag_note(origin, "the host passes a kernel only what its own version uses; check for an #if in the "
+                      "region, and use the variable in both branches");
+    return false;
+}
+
 /* The line may be a header's, so it stays out of the origin. */
 static bool check_kernel(struct unit *device, const char *name) {
     LLVMValueRef kernel = LLVMGetNamedFunction(device->module, name);
-    if (kernel && environment_of(device, kernel)) return true;
+    if (kernel && environment_of(device, kernel)) return check_captures(device, kernel);
     struct origin origin = {.file = module_source(device->module)};
     struct kernel_source source = launch_kernel_source(&device->arena, name);
     if (kernel && symbol_is_kernel(kernel))

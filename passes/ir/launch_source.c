@@ -6,6 +6,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#define OUTLINED "_omp_outlined"
+
 static bool starts_operator(const char *start, const char *at) {
     const char *after = text_after(at, "operator");
     return after && (at == start || at[-1] == ':' || at[-1] == ' ') && !isalnum((unsigned char)*after) &&
@@ -44,13 +46,22 @@ static const char *after_number(const char *text) {
     return digits && text[digits] == '_' ? text + digits + 1 : NULL;
 }
 
+static const char *last_line_mark(const char *name) {
+    const char *last = NULL;
+    for (const char *at = strstr(name, "_l"); at; at = strstr(at + 1, "_l"))
+        if (isdigit((unsigned char)at[strlen("_l")])) last = at;
+    return last;
+}
+
 struct kernel_source launch_kernel_source(struct arena *arena, const char *kernel) {
     struct kernel_source source = {.function = kernel};
     const char *tail = after_number(after_number(text_after(kernel, "__omp_offloading_")));
-    const char *line = tail ? strrchr(tail, 'l') : NULL;
-    if (line && line > tail) {
-        source.function = arena_copy(arena, tail, (size_t)(line - 1 - tail));
-        source.line = (unsigned)strtoul(line + 1, NULL, 10);
+    const char *line = tail ? last_line_mark(tail) : NULL;
+    if (line) {
+        source.function = arena_copy(arena, tail, (size_t)(line - tail));
+        source.line = (unsigned)strtoul(line + strlen("_l"), NULL, 10);
+    } else if (strstr(kernel, OUTLINED)) {
+        source.function = arena_copy(arena, kernel, (size_t)(strstr(kernel, OUTLINED) - kernel));
     }
     source.function = without_signature(arena, symbol_demangle(arena, source.function));
     return source;

@@ -5,6 +5,7 @@
 #include "passes/ir/unit.h"
 
 /* On one source's unoptimized device code, in this order. */
+bool mend_clangs_code(struct unit *device);
 bool launch_match_kernels(struct unit *device); /* wants device->host after launch_name_kernels */
 bool check_sharing(struct unit *device);
 bool lower_worksharing(struct unit *device);

@@ -137,13 +137,15 @@ static LLVMValueRef add_pack_combiner(struct unit *unit, const struct reduction 
     return function;
 }
 
+bool reduction_refuse(struct arena *arena, struct origin origin, const char *function) {
+    return diag_error(origin,
+                      "a reduction in '%s' cannot run on a GPU; give each array or section a length that is "
+                      "known at compile time",
+                      launch_kernel_source(arena, function).function);
+}
+
 static bool refuse(struct unit *unit, LLVMValueRef call) {
-    struct origin origin = ir_origin(unit, call);
-    diag_error(origin, "a reduction in '%s' cannot be done on %s",
-               launch_kernel_source(&unit->arena, symbol_name(ir_function_of(call))).function,
-               unit->gpu->name);
-    diag_note(origin, "an array or section must have a length that is known at compile time");
-    return false;
+    return reduction_refuse(&unit->arena, ir_origin(unit, call), symbol_name(ir_function_of(call)));
 }
 
 bool reduction_read(struct unit *unit, LLVMValueRef call, struct reduction *reduction) {

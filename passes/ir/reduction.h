@@ -35,4 +35,6 @@ bool reduction_is_call(LLVMValueRef value);
 /* Makes the operands' combiners, and leaves clang's own fit for them alone. Reports what it cannot read. */
 bool reduction_read(struct unit *unit, LLVMValueRef call, struct reduction *reduction);
 
+bool reduction_refuse(struct arena *arena, struct origin origin, const char *function);
+
 #endif

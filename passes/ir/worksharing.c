@@ -6,13 +6,14 @@
    iterations to teams and threads together. */
 #include "config/base/text.h"
 #include "passes/ir/build.h"
+#include "passes/ir/launch.h"
 #include "passes/ir/outline.h"
 #include "passes/ir/passes.h"
 
 #include <llvm-c/DebugInfo.h>
 
 static const char *function_name(struct unit *unit, LLVMValueRef instruction) {
-    return symbol_demangle(&unit->arena, symbol_name(ir_function_of(instruction)));
+    return launch_kernel_source(&unit->arena, symbol_name(ir_function_of(instruction))).function;
 }
 
 static void decline(struct unit *unit, LLVMValueRef init, const char *reason) {
