@@ -315,6 +315,7 @@ static struct step *plan_compilation(struct offload *offload) {
     string_list *job = &offload->host_jobs.items[0];
     offload->host_bitcode = intermediate(offload, NULL, ".clang.bc");
     job_set_value(job, "-o", offload->host_bitcode);
+    job_remove(job, "-discard-value-names", 0); /* the launch pass compares both sides' parameters */
     offload->host_front_end = add_front_end(offload, *job, host_activity(offload));
     if (options->save_temps) add_saved_view(offload, offload->host_front_end, "-E", ".i");
     return options->device_only ? plan_device_only(offload) : plan_object(offload);

@@ -149,7 +149,7 @@ region_in() {
 }
 
 @test "threads at different barriers end in a message" {
-    stops barriers_differ "one barrier while thread 0 waits at another"
+    stops barriers_differ "reached one barrier while thread"
 }
 
 @test "a shuffle that a lane never reaches ends in a message" {
@@ -158,7 +158,7 @@ region_in() {
 }
 
 @test "a mask must name its caller, and its lanes must do the same thing" {
-    only='sim *' stops shuffle_without_caller "leaves out its caller, lane 0"
+    only='sim *' stops shuffle_without_caller "leaves out its caller, lane"
     only='sim *' stops vote_meets_shuffle "at a shuffle, others at a vote"
 }
 

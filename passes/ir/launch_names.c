@@ -207,16 +207,30 @@ bool launch_name_kernels(struct unit *host) {
     return true;
 }
 
+/* Parameters are named after the variables, but for the digits that keep clang's own apart. */
+static bool is_same_capture(LLVMValueRef on_host, LLVMValueRef on_device) {
+    const char *name = symbol_name(on_host), *other = symbol_name(on_device);
+    if (text_after(name, "vla")) return text_after(other, "vla");
+    return !*name || !*other || (*name == '.' ? *other == '.' : text_is(name, other));
+}
+
 /* The host's own version of the region takes what the kernel does, but for the launch environment. */
+static bool takes_same_captures(LLVMValueRef fallback, LLVMValueRef kernel) {
+    if (LLVMCountParams(fallback) + 1 != LLVMCountParams(kernel)) return false;
+    for (unsigned i = 0; i < LLVMCountParams(fallback); i++)
+        if (!is_same_capture(LLVMGetParam(fallback, i), LLVMGetParam(kernel, i + 1))) return false;
+    return true;
+}
+
 static bool check_captures(struct unit *device, LLVMValueRef kernel) {
     LLVMValueRef fallback = LLVMGetNamedFunction(device->host->module, symbol_name(kernel));
-    if (!fallback || LLVMCountParams(fallback) + 1 == LLVMCountParams(kernel)) return true;
+    if (!fallback || takes_same_captures(fallback, kernel)) return true;
     struct origin origin = {.file = module_source(device->module)};
     struct kernel_source source = launch_kernel_source(&device->arena, symbol_name(kernel));
     diag_error(origin, "the target region in '%s' at line %u uses different variables on the host and on %s",
                source.function, source.line, device->gpu->name);
-    diag_note(origin, "the host passes a kernel only what its own version uses; check for an #if in the "
-                      "region, and use the variable in both branches");
+    diag_note(origin, "the host passes what its own version uses, in the order of first use; if the region "
+                      "has an #if, name the variables before it, as in '(void)x;'");
     return false;
 }
 

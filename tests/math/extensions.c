@@ -25,6 +25,7 @@ int main(void) {
     };
 #pragma omp target map(got)
     {
+        (void)x, (void)got; /* the host must capture what the device does */
 #if defined(__NVPTX__) || defined(__AMDGCN__)
         double all[RESULTS] = {
             rsqrt(x),
