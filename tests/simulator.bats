@@ -232,9 +232,9 @@ region_in() {
 }
 
 @test "an intrinsic that cannot be simulated is an error that names it" {
-    region_in main $'#ifdef __AMDGCN__\nresult = __builtin_amdgcn_s_getreg(1);\n#endif' >main.c
+    region_in main $'result = 0;\n#ifdef __AMDGCN__\nresult = __builtin_amdgcn_s_getreg(1);\n#endif' >main.c
     run offcc -g -fopenmp --offload-arch=sim64 main.c -o program
-    assert_error "main.c:6:10: error: the simulator cannot run the intrinsic 'llvm.amdgcn.s.getreg'"
+    assert_error "main.c:7:10: error: the simulator cannot run the intrinsic 'llvm.amdgcn.s.getreg'"
     refute_file program
 }
 
