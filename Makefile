@@ -82,7 +82,8 @@ lint-shell:
 
 lint-tidy: $(addprefix tidy/,$(filter-out $(TIDY_ELSEWHERE),$(filter %.c %.cpp,$(C_FILES))))
 
-tidy/tests/%: TIDY_FLAGS += -fopenmp
+tidy/tests/%: TIDY_FLAGS += -fopenmp -Wno-conversion
+tidy/tests/programs/twice/%: TIDY_FLAGS += -DNAME=doubled -DFACTOR=2
 tidy/docs/%: TIDY_FLAGS += -fopenmp
 tidy/%.cpp: SOURCE_FLAGS := $(filter-out -std=%,$(SOURCE_FLAGS))
 tidy/%: %

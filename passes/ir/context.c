@@ -118,8 +118,10 @@ bool pass_context(struct unit *device) {
     /* A new function can get the address of a deleted one, so the two kinds are told apart first. */
     value_list starters = {0}, takers = {0};
     struct map is_taker = {0};
-    FOR_EACH_ITEM (function, needy.list)
-        LIST_PUSH(&device->arena, functions_have(&roots, function) ? &starters : &takers, function);
+    FOR_EACH_ITEM (function, needy.list) {
+        value_list *kind = functions_have(&roots, function) ? &starters : &takers;
+        LIST_PUSH(&device->arena, kind, function);
+    }
     for (size_t i = 0; i < takers.count; i++) {
         takers.items[i] = clone_with_parameter(device, takers.items[i], true);
         map_add(&device->arena, &is_taker, takers.items[i]);

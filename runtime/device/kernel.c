@@ -46,6 +46,7 @@ GPU_INLINE void serve_regions(const struct thread *self, void (*run_region)(void
         if (gpu_thread() < posted_size) {
             struct thread inner = enter_region(self, gpu_thread(), posted_size);
             inner.controls = posted_controls;
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): the number stands in for a pointer */
             __offcc_call_as(&inner, run_region, (void *)region);
         }
         /* Keeps the main thread from going on, or posting again, while a worker is still at work. */

@@ -102,7 +102,7 @@ EXACT_BINARY(SAME_BINARY)
     DEFINE(real, NAME(cyl_bessel_i0, i0, f, bits), (real x), modified_bessel(0, x))                          \
     DEFINE(real, NAME(cyl_bessel_i1, i1, f, bits), (real x), modified_bessel(1, x))
 
-EACH_REAL(DEFINE_FOR_BOTH)
+EACH_REAL(DEFINE_FOR_BOTH) /* NOLINT(performance-type-promotion-in-math-fn): double keeps floats exact */
 
 #ifdef __NVPTX__
 

@@ -27,8 +27,8 @@ GPU_INLINE void SIZED(take_turns_, )(SIZED(loop_body_, ) * body, void *captures,
     do {
         COUNTER done = 0;
         do
-            body(base + start + done, captures);
-        while (++done < chunk && done < trips - start);
+            body(base + start + done++, captures);
+        while (done < chunk && done < trips - start);
     } while (SIZED(skip_chunks_, )(&start, takers, chunk, trips));
 }
 
@@ -56,7 +56,8 @@ INLINE_ENTRY void SIZED(__kmpc_distribute_for_static_loop_,
     uint32_t number = thread_number(self), size = team_size(self);
     if (team_chunk == 0 && thread_chunk <= 1) {
         /* The host keeps teams times threads within 32 bits. */
-        SIZED(take_turns_, )(body, captures, 0, trips, 1, gpu_team() * size + number, gpu_teams() * size);
+        uint32_t in_grid = gpu_team() * size + number, grid = gpu_teams() * size;
+        SIZED(take_turns_, )(body, captures, 0, trips, 1, in_grid, grid);
         return;
     }
     team_chunk =

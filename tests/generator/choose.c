@@ -162,7 +162,7 @@ static void place_clauses(struct test_case *test) {
         bool lone_for = has[FOR] && !has[PARALLEL];
         each->reduces = has[TEAMS] || has[PARALLEL] || has[FOR] || has[SIMD];
         /* A loop can only reduce what its parallel region shares, so one of the two takes the clause. */
-        if (lone_for) each[has[SIMD] || one_in(2) ? -1 : 0].reduces = false;
+        if (lone_for && each > test->directives) each[has[SIMD] || one_in(2) ? -1 : 0].reduces = false;
         each->nowait = has[TARGET] ? one_in(8) : lone_for && one_in(2);
         each->firstprivate = firstprivate && (has[TARGET] || has[TEAMS] || has[PARALLEL]) && one_in(2);
         if (each->firstprivate) firstprivate = false;

@@ -46,13 +46,25 @@ enum { MOST_RESULTS = 200 };
     {                                                                                                        \
         real a = (real)x, b = (real)y, first, second;                                                        \
         int number;                                                                                          \
-        KEEP(CALL(acosh##f)(b))                                                                              \
-        KEEP(CALL(fma##f)(a, b, a)) KEEP(CALL(ilogb##f)(b)) KEEP(CALL(ldexp##f)(a, (int)b))                  \
-            KEEP(CALL(scalbn##f)(a, (int)b)) KEEP(CALL(lround##f)(b)) KEEP(CALL(llround##f)(-b))             \
-                KEEP(CALL(lrint##f)(b)) KEEP(CALL(llrint##f)(b)) KEEP(CALL(frexp##f)(b, &number))            \
-                    KEEP(number) KEEP(CALL(remquo##f)(b, 2, &number)) KEEP(number)                           \
-                        KEEP(CALL(modf##f)(-b, &first)) KEEP(first) CALL(sincos##f)(a, &first, &second);     \
-        KEEP(first) KEEP(second) KEEP(__builtin_powi##f(a, -(int)b))                                         \
+        KEEP(CALL(acosh##f)(b));                                                                             \
+        KEEP(CALL(fma##f)(a, b, a));                                                                         \
+        KEEP(CALL(ilogb##f)(b));                                                                             \
+        KEEP(CALL(ldexp##f)(a, (int)b));                                                                     \
+        KEEP(CALL(scalbn##f)(a, (int)b));                                                                    \
+        KEEP(CALL(lround##f)(b));                                                                            \
+        KEEP(CALL(llround##f)(-b));                                                                          \
+        KEEP(CALL(lrint##f)(b));                                                                             \
+        KEEP(CALL(llrint##f)(b));                                                                            \
+        KEEP(CALL(frexp##f)(b, &number));                                                                    \
+        KEEP(number);                                                                                        \
+        KEEP(CALL(remquo##f)(b, 2, &number));                                                                \
+        KEEP(number);                                                                                        \
+        KEEP(CALL(modf##f)(-b, &first));                                                                     \
+        KEEP(first);                                                                                         \
+        CALL(sincos##f)(a, &first, &second);                                                                 \
+        KEEP(first);                                                                                         \
+        KEEP(second);                                                                                        \
+        KEEP(__builtin_powi##f(a, -(int)b));                                                                 \
     }
 
 #pragma omp declare target

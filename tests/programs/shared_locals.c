@@ -130,7 +130,7 @@ static void alignment(void) {
     {
         char odd[3] = {0};
         _Alignas(16) double aligned[2] = {0};
-        misalignment = 0;
+        misalignment = 0; /* NOLINT(clang-analyzer-deadcode.DeadStores): it makes the kernel generic */
 #pragma omp parallel num_threads(2)
 #pragma omp single
         misalignment = (unsigned long)aligned % 16 + (unsigned long)odd[2];
