@@ -17,6 +17,10 @@ string_list clang_command(struct driver *driver, const string_list *flags);
 /* The jobs that this command would run. Passes on the warnings of clang's driver. */
 bool clang_ask_jobs(struct driver *driver, const string_list *command, job_list *jobs);
 
+/* compile.c: the same for one source of the user's command, with these flags before the others. */
+bool compile_ask_jobs(struct driver *driver, const struct source *source, const string_list *flags,
+                      job_list *jobs);
+
 bool job_is_cc1(const string_list *job);
 
 /* The word after the last `option`, or null. */

@@ -30,11 +30,12 @@ static bool belongs_in_question(const struct driver *driver, const struct source
     return true;
 }
 
-static string_list question_for(struct driver *driver, const struct source *source) {
+bool compile_ask_jobs(struct driver *driver, const struct source *source, const string_list *own,
+                      job_list *jobs) {
     struct arena *arena = driver->arena;
     const struct options *options = &driver->options;
     string_list flags = {0};
-    if (source->has_device_code) offload_add_flags(driver, source, &flags);
+    words_add(arena, &flags, own->items, own->count);
     if (options->mode == MODE_LINK && !is_linked(driver, source)) WORDS_ADD(arena, &flags, "-c");
     words_add(arena, &flags, source->flags.items, source->flags.count);
 
@@ -46,7 +47,7 @@ static string_list question_for(struct driver *driver, const struct source *sour
     }
     /* An option may matter only to another of the sources. */
     if (driver->sources.count > 1) WORDS_ADD(arena, &command, "-Qunused-arguments");
-    return command;
+    return clang_ask_jobs(driver, &command, jobs);
 }
 
 /* Several front ends read the source, and a pipe gives its text only once. They get a copy as their stdin. */
@@ -99,9 +100,10 @@ static struct step *plan_plain(const struct driver *driver, const struct source 
 
 bool compile_plan(struct driver *driver, struct source *source, struct plan *plan) {
     source->stem = unique_stem(driver, source);
-    string_list question = question_for(driver, source);
     job_list jobs;
-    if (!clang_ask_jobs(driver, &question, &jobs) || !compile_copy_if_stream(driver, source)) return false;
+    bool has_jobs = source->has_device_code ? offload_ask_jobs(driver, source, &jobs)
+                                            : compile_ask_jobs(driver, source, &(string_list){0}, &jobs);
+    if (!has_jobs || !compile_copy_if_stream(driver, source)) return false;
     if (source->input) redirect_to_stdin(source, &jobs);
     if (is_linked(driver, source) && jobs.count) jobs.count--; /* the link of this source alone */
     if (!jobs.count) return true;                              /* such as assembly under -E */

@@ -50,12 +50,12 @@ struct step *device_add_passes(struct driver *driver, struct plan *plan, const c
     struct step *step = add_step(driver, plan, TOOL_PASSES, build);
     step->explains_failure = true;
     step->subject = settings;
-    WORDS_ADD(arena, &step->command, verb);
+    WORDS_ADD(arena, &step->command, verb, arena_format(arena, "--dialect=%s", dialect_name(build->dialect)));
     settings_to_arguments(arena, settings, &step->command);
     WORDS_ADD(arena, &step->command, arena_format(arena, "--gpu=%s", build->gpu->name),
               arena_format(arena, "-O%c", build->optimization),
               arena_format(arena, "--summary=%s", build->summary));
-    string_list libraries = tools_find_device_libraries(&driver->tools, build->gpu);
+    string_list libraries = tools_find_device_libraries(&driver->tools, build->gpu, build->dialect);
     for (size_t i = 0; i < libraries.count; i++)
         WORDS_ADD(arena, &step->command, arena_format(arena, "--library=%s", libraries.items[i]));
     device_add_inspection(driver, step);
@@ -91,6 +91,33 @@ struct step *device_add_image(struct driver *driver, struct plan *plan, struct d
         WORDS_ADD(driver->arena, &step->command, "-shared", gpu->simulated ? "-Bsymbolic" : "--no-undefined");
     WORDS_ADD(driver->arena, &step->command, build->code, "-o", build->image);
     return step;
+}
+
+/* The bundler wants a host part, and is content with an empty one. It has no kind for OpenCL or CUDA. */
+struct step *device_add_bundle(struct driver *driver, struct plan *plan, const struct device_build *builds,
+                               const string_list *parts, const char *type, const char *output) {
+    struct arena *arena = driver->arena;
+    const char *targets = "-targets=host-" OFFCC_HOST_TRIPLE;
+    struct step *step =
+        plan_add_tool(arena, plan, tools_find(&driver->tools, TOOL_BUNDLER), "bundling device code");
+    WORDS_ADD(arena, &step->command, arena_format(arena, "-type=%s", type), "-input=/dev/null");
+    for (size_t i = 0; i < parts->count; i++) {
+        const char *kind = builds[i].dialect == DIALECT_HIP ? "hipv4" : "openmp";
+        targets = arena_format(arena, "%s,%s-%s--%s", targets, kind, device_triple(builds[i].gpu),
+                               builds[i].gpu->name);
+        WORDS_ADD(arena, &step->command, arena_format(arena, "-input=%s", parts->items[i]));
+        step_follow(arena, step, builds[i].last);
+    }
+    if (builds->dialect == DIALECT_HIP && text_is(type, "o"))
+        WORDS_ADD(arena, &step->command, "-bundle-align=4096");
+    WORDS_ADD(arena, &step->command, targets, "-output", output);
+    return step;
+}
+
+void device_add_files(struct arena *arena, const struct device_build *build, string_list *arguments) {
+    WORDS_ADD(arena, arguments, arena_format(arena, "--gpu=%s", build->gpu->name),
+              arena_format(arena, "--summary=%s", build->summary),
+              arena_format(arena, "--image=%s", build->image));
 }
 
 char device_optimization(const string_list *words, char otherwise) {

@@ -4,9 +4,13 @@
 
 #include "driver/driver.h"
 
+/* For OpenCL and HIP. Every ROCm since 5.3 loads this version, and Debian's libraries know no later one. */
+#define DEVICE_CODE_OBJECT_VERSION "-mcode-object-version=5"
+
 /* One GPU's way from IR to an image. */
 struct device_build {
     const struct gpu *gpu;
+    enum dialect dialect;
     const char *activity;
     char optimization; /* one of "0123sz" */
     bool has_debug_info;
@@ -29,6 +33,14 @@ struct step *device_add_passes(struct driver *driver, struct plan *plan, const c
 
 /* Adds the step from the code to the image: ptxas or ld.lld. */
 struct step *device_add_image(struct driver *driver, struct plan *plan, struct device_build *build);
+
+/* Adds the step that puts `parts`, one for each of `builds`, into an offload bundle of the bundler's `type`.
+ */
+struct step *device_add_bundle(struct driver *driver, struct plan *plan, const struct device_build *builds,
+                               const string_list *parts, const char *type, const char *output);
+
+/* Appends the arguments that tell `host` or `register` about one GPU's files. */
+void device_add_files(struct arena *arena, const struct device_build *build, string_list *arguments);
 
 /* Appends --print-after and --remarks, as the user asked. */
 void device_add_inspection(const struct driver *driver, struct step *step);

@@ -11,6 +11,8 @@ struct source {
     struct settings settings;
     string_list flags; /* what its profiles add to clang's command line */
     bool has_device_code;
+    enum dialect dialect;
+    bool is_device_only; /* it gives a code object, not a host object */
 
     /* Once it is planned: */
     const char *stem;   /* starts the names of its files under -save-temps */

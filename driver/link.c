@@ -129,9 +129,7 @@ static void plan_finishing(struct driver *driver, struct plan *plan, const struc
         struct step *passes = device_add_passes(driver, plan, "link", &driver->link_settings, &build);
         WORDS_ADD(arena, &passes->command, program, "-o", build.code);
         device_add_image(driver, plan, &build);
-        WORDS_ADD(arena, &files, arena_format(arena, "--gpu=%s", gpu->name),
-                  arena_format(arena, "--summary=%s", build.summary),
-                  arena_format(arena, "--image=%s", build.image));
+        device_add_files(arena, &build, &files);
     }
     size_t earlier_count = plan->steps.count;
     const char *object = device_intermediate(driver, plan, stem, "-register.o");

@@ -1,32 +1,9 @@
-/* clang plans a host front end, a compiler for each GPU, a packager and a host back end. We keep the front
-   ends and the host back end, and put our own steps between them:
-
-       host front end -> each GPU: front end -> passes -> ptxas or ld.lld -> host passes -> host back end
-
-   When it only preprocesses or checks, the front ends are all there is. */
-#include "driver/offload.h"
-
+/* clang plans a front end for the host and for each GPU, device compilers, a packager and a host back end. We
+   keep the front ends and the host back end, and put our own steps between them. When it only preprocesses
+   or checks, the front ends are all there is. */
 #include "config/base/text.h"
-#include "driver/device.h"
+#include "driver/offload_parts.h"
 #include "driver/words.h"
-
-struct offload {
-    struct driver *driver;
-    struct arena *arena;
-    struct source *source;
-    struct plan *plan;
-
-    job_list host_jobs;       /* the front end first */
-    string_list *device_jobs; /* one for each GPU */
-    struct device_build *builds;
-    size_t gpu_count;
-    const char *output; /* as clang named it */
-
-    struct depfile *depfile;
-    const char *depfile_path;
-    struct step *host_front_end;
-    const char *host_bitcode;
-};
 
 /* What a device front end must not do: repeat the host's listings, write over the host's side files, or
    instrument code for a runtime that only the host has. Value names stay, to make the IR readable. */
@@ -51,15 +28,24 @@ static const struct {
     {"-fcoverage-mcdc", 0},
     {"-finstrument-function*", 0},
     {"-pg", 0},
+    {"-mlink-builtin-bitcode", 1}, /* the passes link the libraries */
 };
 
-void offload_add_flags(const struct driver *driver, const struct source *source, string_list *flags) {
-    struct arena *arena = driver->arena;
-    /* Our own folder holds no toolkit, so the IR does not depend on which CUDA is installed, if any. */
-    WORDS_ADD(arena, flags, "-nogpulib", arena_format(arena, "--cuda-path=%s", driver->tools.own_folder));
-    for (size_t i = 0; i < source->settings.gpus.count; i++)
-        WORDS_ADD(arena, flags,
-                  arena_format(arena, "--offload-arch=%s", source->settings.gpus.items[i]->processor));
+/* clang compiles OpenCL for one GPU at a time. */
+bool offload_ask_jobs(struct driver *driver, const struct source *source, job_list *jobs) {
+    string_list flags = {0};
+    if (source->dialect == DIALECT_OPENMP) openmp_add_flags(driver, source, &flags);
+    if (source->dialect != DIALECT_OPENCL) return compile_ask_jobs(driver, source, &flags, jobs);
+    *jobs = (job_list){0};
+    for (size_t i = 0; i < source->settings.gpus.count; i++) {
+        job_list own;
+        flags = (string_list){0};
+        opencl_add_flags(driver, source->settings.gpus.items[i], &flags);
+        if (!compile_ask_jobs(driver, source, &flags, &own)) return false;
+        for (size_t j = 0; j < own.count; j++)
+            LIST_PUSH(driver->arena, jobs, own.items[j]);
+    }
+    return true;
 }
 
 static string_list copy_of(struct arena *arena, const string_list *job) {
@@ -97,20 +83,29 @@ static void take_device_job(struct offload *offload, const string_list *job) {
     }
 }
 
+static bool is_device_front_end(const string_list *job) {
+    const char *triple = job_is_cc1(job) ? job_value(job, "-triple") : NULL;
+    return triple && (text_after(triple, "nvptx") || text_after(triple, "amdgcn"));
+}
+
 /* Host jobs are cc1 jobs that are not for a device, and after the last of them perhaps an assembler. */
 static bool sort_jobs(struct offload *offload, const job_list *jobs) {
+    bool is_openmp = offload->source->dialect == DIALECT_OPENMP,
+         has_host = offload->source->dialect != DIALECT_OPENCL;
     bool is_past_devices = false;
     for (size_t i = 0; i < jobs->count; i++) {
         string_list job = copy_of(offload->arena, &jobs->items[i]);
-        bool is_device = job_is_cc1(&job) && job_value(&job, "-aux-triple");
+        bool is_device = is_device_front_end(&job);
         if (is_device) take_device_job(offload, &job);
-        if (is_device || !(job_is_cc1(&job) || is_past_devices)) continue;
-        is_past_devices = offload->host_jobs.count > 0;
+        if (!has_host) offload->output = job_value(&job, job_is_cc1(&job) ? "-o" : "--output-file");
+        if (!has_host || is_device || !(job_is_cc1(&job) || is_past_devices)) continue;
+        is_past_devices = offload->host_jobs.count > 0 || !is_openmp;
         job_remove(&job, "-fembed-offload-object=*", 0);
         LIST_PUSH(offload->arena, &offload->host_jobs, job);
         if (job_value(&job, "-o")) offload->output = job_value(&job, "-o");
     }
-    bool is_whole = offload->host_jobs.count >= (offload->driver->options.mode >= MODE_SYNTAX ? 1U : 2U);
+    size_t host_job_count = (size_t)has_host + (is_openmp && offload->driver->options.mode < MODE_SYNTAX);
+    bool is_whole = offload->host_jobs.count >= host_job_count;
     for (size_t i = 0; i < offload->gpu_count; i++)
         is_whole &= offload->device_jobs[i].count > 0;
     if (!is_whole)
@@ -130,7 +125,7 @@ static struct step *add_job(struct offload *offload, string_list job, const char
     return step;
 }
 
-static const char *host_activity(const struct offload *offload) {
+const char *offload_host_activity(const struct offload *offload) {
     return arena_format(offload->arena, "compiling %s", offload->source->path);
 }
 
@@ -142,7 +137,8 @@ static struct step *add_front_end(struct offload *offload, string_list job, cons
         job_set_value(&job, "-dependency-file", part);
         job_remove(&job, "-MP", 0);
     }
-    struct step *step = add_job(offload, job, activity, offload->host_front_end);
+    struct step *step =
+        add_job(offload, job, activity, offload->host_bitcode ? offload->host_front_end : NULL);
     step->input = offload->source->input;
     return step;
 }
@@ -155,8 +151,12 @@ static void add_device_front_end(struct offload *offload, size_t index, const ch
     build->last->is_for_gpu = true;
 }
 
+static const string_list *first_front_end(const struct offload *offload) {
+    return offload->host_jobs.count ? &offload->host_jobs.items[0] : &offload->device_jobs[0];
+}
+
 static void start_depfile(struct offload *offload) {
-    const string_list *host = &offload->host_jobs.items[0];
+    const string_list *host = first_front_end(offload);
     offload->depfile_path = job_value(host, "-dependency-file");
     if (!offload->depfile_path) return;
     offload->depfile = arena_alloc(offload->arena, sizeof *offload->depfile);
@@ -170,7 +170,7 @@ static void start_depfile(struct offload *offload) {
 }
 
 static void add_depfile_merge(struct offload *offload, const struct step *result) {
-    struct step *step = plan_add(offload->arena, offload->plan, host_activity(offload));
+    struct step *step = plan_add(offload->arena, offload->plan, offload_host_activity(offload));
     step->depfile = offload->depfile;
     step->output = offload->depfile_path;
     step_follow(offload->arena, step, result);
@@ -178,28 +178,9 @@ static void add_depfile_merge(struct offload *offload, const struct step *result
         step_follow(offload->arena, step, offload->builds[i].last);
 }
 
-static const char *intermediate(const struct offload *offload, const struct gpu *gpu, const char *suffix) {
+const char *offload_file(const struct offload *offload, const struct gpu *gpu, const char *suffix) {
     const char *stem = arena_format(offload->arena, "%s-%s", offload->source->stem, gpu ? gpu->name : "host");
     return device_intermediate(offload->driver, offload->plan, stem, suffix);
-}
-
-/* The bundler wants a host part, and is content with an empty one. */
-static struct step *add_bundle(struct offload *offload, const char *type, const string_list *parts) {
-    struct arena *arena = offload->arena;
-    const char *targets =
-        arena_format(arena, "-targets=host-%s", job_value(&offload->host_jobs.items[0], "-triple"));
-    struct step *step = plan_add_tool(arena, offload->plan, tools_find(&offload->driver->tools, TOOL_BUNDLER),
-                                      host_activity(offload));
-    WORDS_ADD(arena, &step->command, arena_format(arena, "-type=%s", type), "-input=/dev/null");
-    for (size_t i = 0; i < offload->gpu_count; i++) {
-        const struct device_build *build = &offload->builds[i];
-        targets =
-            arena_format(arena, "%s,openmp-%s--%s", targets, device_triple(build->gpu), build->gpu->name);
-        WORDS_ADD(arena, &step->command, arena_format(arena, "-input=%s", parts->items[i]));
-        step_follow(arena, step, build->last);
-    }
-    WORDS_ADD(arena, &step->command, targets, "-output", offload->output);
-    return step;
 }
 
 /* --offload-device-only: the one GPU's last step writes the output itself, or the bundler gathers several. */
@@ -211,30 +192,33 @@ static struct step *deliver_device_files(struct offload *offload, const char *bu
     string_list parts = {0};
     for (size_t i = 0; i < offload->gpu_count; i++)
         LIST_PUSH(offload->arena, &parts, job_value(&offload->builds[i].last->command, "-o"));
-    return add_bundle(offload, bundle_type, &parts);
+    return device_add_bundle(offload->driver, offload->plan, offload->builds, &parts, bundle_type,
+                             offload->output);
 }
 
 /* -E, -M and -fsyntax-only. What is preprocessed is the host's text, unless the device's was asked for. */
 static struct step *plan_front_ends_only(struct offload *offload) {
     const struct options *options = &offload->driver->options;
-    bool writes_device_text = options->device_only && words_contain(&offload->host_jobs.items[0], "-E");
-    if (!writes_device_text)
-        offload->host_front_end = add_front_end(offload, offload->host_jobs.items[0], host_activity(offload));
+    bool writes_device_text =
+        offload->source->is_device_only && words_contain(first_front_end(offload), "-E");
+    if (!writes_device_text && offload->host_jobs.count)
+        offload->host_front_end =
+            add_front_end(offload, offload->host_jobs.items[0], offload_host_activity(offload));
     if (writes_device_text || offload->depfile || options->mode == MODE_SYNTAX)
         for (size_t i = 0; i < offload->gpu_count; i++)
-            add_device_front_end(offload, i, intermediate(offload, offload->builds[i].gpu, ".i"));
-    return writes_device_text ? deliver_device_files(offload, "i") : offload->host_front_end;
+            add_device_front_end(offload, i, offload_file(offload, offload->builds[i].gpu, ".i"));
+    if (writes_device_text) return deliver_device_files(offload, "i");
+    return offload->host_front_end ? offload->host_front_end : offload->builds[0].last;
 }
 
-/* Returns the path of the bitcode that the passes leave. */
-static const char *plan_gpu(struct offload *offload, size_t index, const char *emitted) {
+const char *offload_add_gpu(struct offload *offload, size_t index, bool must_finish, const char *emitted) {
     struct arena *arena = offload->arena;
     struct device_build *build = &offload->builds[index];
     string_list *job = &offload->device_jobs[index];
-    const char *unoptimized = intermediate(offload, build->gpu, ".clang.ll");
-    const char *bitcode = intermediate(offload, build->gpu, ".bc");
+    const char *unoptimized = offload_file(offload, build->gpu, ".clang.ll");
+    const char *bitcode = offload_file(offload, build->gpu, ".bc");
     device_name_files(offload->driver, offload->plan, offload->source->stem, build);
-    build->optimization = device_optimization(job, '0');
+    build->optimization = device_optimization(job, build->optimization);
     for (size_t i = 0; i < job->count; i++)
         build->has_debug_info |= text_after(job->items[i], "-debug-info-kind=") != NULL;
 
@@ -246,9 +230,10 @@ static const char *plan_gpu(struct offload *offload, size_t index, const char *e
 
     struct step *passes =
         device_add_passes(offload->driver, offload->plan, "device", &offload->source->settings, build);
-    WORDS_ADD(arena, &passes->command, arena_format(arena, "--host=%s", offload->host_bitcode), unoptimized,
-              arena_format(arena, "--bitcode=%s", bitcode), "-o", build->code);
-    bool must_finish = offload->driver->options.device_only;
+    if (offload->host_bitcode)
+        WORDS_ADD(arena, &passes->command, arena_format(arena, "--host=%s", offload->host_bitcode));
+    WORDS_ADD(arena, &passes->command, unoptimized, arena_format(arena, "--bitcode=%s", bitcode), "-o",
+              build->code);
     if (must_finish) WORDS_ADD(arena, &passes->command, "--must-finish");
     if (emitted)
         WORDS_ADD(arena, &passes->command, arena_format(arena, "--emit=%s", emitted));
@@ -257,14 +242,14 @@ static const char *plan_gpu(struct offload *offload, size_t index, const char *e
     return bitcode;
 }
 
-static struct step *plan_device_only(struct offload *offload) {
+struct step *offload_plan_device_only(struct offload *offload) {
     static const struct {
         const char *emitted, *bundle_type;
     } forms[2][2] = {{{NULL, "o"}, {"bitcode", "bc"}}, {{"asm", "s"}, {"llvm", "ll"}}};
     const struct options *options = &offload->driver->options;
     bool is_text = options->mode == MODE_ASSEMBLY;
     for (size_t i = 0; i < offload->gpu_count; i++)
-        plan_gpu(offload, i, forms[is_text][options->emits_llvm].emitted);
+        offload_add_gpu(offload, i, true, forms[is_text][options->emits_llvm].emitted);
     return deliver_device_files(offload, forms[is_text][options->emits_llvm].bundle_type);
 }
 
@@ -273,29 +258,31 @@ static void add_saved_view(struct offload *offload, const struct step *model, co
                            const char *suffix) {
     string_list job = copy_of(offload->arena, &model->command);
     job_set_action(&job, action);
-    job_set_value(&job, "-o", intermediate(offload, NULL, suffix));
+    job_set_value(&job, "-o", offload_file(offload, NULL, suffix));
     job_remove(&job, "-dependency-file", 1);
     job_remove(&job, "-split-dwarf-output", 1);
     add_job(offload, job, model->activity, model)->input = model->input;
 }
 
-static struct step *plan_object(struct offload *offload) {
+const char *offload_add_host_front_end(struct offload *offload) {
+    string_list *job = &offload->host_jobs.items[0];
+    const char *bitcode = offload_file(offload, NULL, ".clang.bc");
+    job_set_value(job, "-o", bitcode);
+    offload->host_front_end = add_front_end(offload, *job, offload_host_activity(offload));
+    if (offload->driver->options.save_temps) add_saved_view(offload, offload->host_front_end, "-E", ".i");
+    return bitcode;
+}
+
+struct step *offload_add_host_back_end(struct offload *offload, const char *bitcode,
+                                       const string_list *arguments) {
     struct arena *arena = offload->arena;
-    string_list files = {0};
-    for (size_t i = 0; i < offload->gpu_count; i++) {
-        const struct device_build *build = &offload->builds[i];
-        const char *bitcode = plan_gpu(offload, i, NULL);
-        WORDS_ADD(arena, &files, arena_format(arena, "--gpu=%s", build->gpu->name),
-                  arena_format(arena, "--bitcode=%s", bitcode),
-                  arena_format(arena, "--summary=%s", build->summary),
-                  arena_format(arena, "--image=%s", build->image));
-    }
-    const char *embedded = intermediate(offload, NULL, ".bc");
+    const char *embedded = offload_file(offload, NULL, ".bc");
     struct step *step = plan_add_tool(arena, offload->plan, tools_find(&offload->driver->tools, TOOL_PASSES),
-                                      host_activity(offload));
+                                      offload_host_activity(offload));
     step->explains_failure = true;
-    WORDS_ADD(arena, &step->command, "host", offload->host_bitcode);
-    words_add(arena, &step->command, files.items, files.count);
+    WORDS_ADD(arena, &step->command, "host", bitcode);
+    words_add(arena, &step->command, arguments->items, arguments->count);
+    step_follow(arena, step, offload->host_front_end);
     WORDS_ADD(arena, &step->command, "-o", embedded);
     for (size_t i = 0; i < offload->gpu_count; i++)
         step_follow(arena, step, offload->builds[i].last);
@@ -303,7 +290,7 @@ static struct step *plan_object(struct offload *offload) {
     string_list *back_end = &offload->host_jobs.items[1];
     back_end->items[back_end->count - 1] = embedded;
     for (size_t i = 1; i < offload->host_jobs.count; i++) {
-        step = add_job(offload, offload->host_jobs.items[i], host_activity(offload), step);
+        step = add_job(offload, offload->host_jobs.items[i], offload_host_activity(offload), step);
         if (offload->driver->options.save_temps && words_contain(&step->command, "-emit-obj"))
             add_saved_view(offload, step, "-S", ".s");
     }
@@ -311,14 +298,7 @@ static struct step *plan_object(struct offload *offload) {
 }
 
 static struct step *plan_compilation(struct offload *offload) {
-    const struct options *options = &offload->driver->options;
-    string_list *job = &offload->host_jobs.items[0];
-    offload->host_bitcode = intermediate(offload, NULL, ".clang.bc");
-    job_set_value(job, "-o", offload->host_bitcode);
-    job_remove(job, "-discard-value-names", 0); /* the launch pass compares both sides' parameters */
-    offload->host_front_end = add_front_end(offload, *job, host_activity(offload));
-    if (options->save_temps) add_saved_view(offload, offload->host_front_end, "-E", ".i");
-    return options->device_only ? plan_device_only(offload) : plan_object(offload);
+    return offload->source->dialect == DIALECT_OPENMP ? openmp_plan(offload) : opencl_plan(offload);
 }
 
 struct step *offload_plan(struct driver *driver, struct source *source, const job_list *jobs,
@@ -334,7 +314,8 @@ struct step *offload_plan(struct driver *driver, struct source *source, const jo
                               .gpu_count = count};
     for (size_t i = 0; i < count; i++) {
         const struct gpu *gpu = source->settings.gpus.items[i];
-        offload.builds[i].gpu = gpu;
+        offload.builds[i] =
+            (struct device_build){.gpu = gpu, .dialect = source->dialect, .optimization = '0'};
         offload.builds[i].activity = arena_format(arena, "compiling %s for %s", source->path, gpu->name);
     }
     if (!sort_jobs(&offload, jobs)) return NULL;

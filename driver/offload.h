@@ -1,14 +1,14 @@
-/* The steps for an OpenMP source with device code. */
+/* The steps for a source with device code. */
 #ifndef OFFCC_OFFLOAD_H
 #define OFFCC_OFFLOAD_H
 
 #include "driver/clang.h"
 
-/* What to add to clang's command line so that it plans one front-end job for each GPU. */
-void offload_add_flags(const struct driver *driver, const struct source *source, string_list *flags);
+/* The jobs that clang would run for the source, with a front end for each GPU. */
+bool offload_ask_jobs(struct driver *driver, const struct source *source, job_list *jobs);
 
-/* Adds the steps that stand for clang's `jobs`, which hold no link. Returns the one that writes the result,
-   or null after an error. */
+/* Adds the steps that stand for those `jobs`, less any link. Returns the one that writes the result, or null
+   after an error. */
 struct step *offload_plan(struct driver *driver, struct source *source, const job_list *jobs,
                           struct plan *plan);
 

@@ -2,7 +2,7 @@
 
 DRIVER_OBJECTS := $(call objects_of,driver/*.c)
 DRIVER_FLAGS := -DOFFCC_LLVM_BINDIR='"$(LLVM_BINDIR)"' -DOFFCC_LLVM_LIBDIR='"$(LLVM_LIBDIR)"' \
-    -DOFFCC_MULTIARCH='"$(shell uname -m)-linux-gnu"'
+    -DOFFCC_MULTIARCH='"$(shell uname -m)-linux-gnu"' -DOFFCC_HOST_TRIPLE='"$(shell uname -m)-unknown-linux-gnu"'
 $(DRIVER_OBJECTS): PART_FLAGS += $(DRIVER_FLAGS)
 TIDY_FLAGS += $(DRIVER_FLAGS)
 

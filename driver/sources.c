@@ -52,20 +52,23 @@ static bool check_offload_options(const struct options *options) {
 
 /* A source that asks for a GPU either gets device code or is refused: it never stays on the host unsaid. */
 static bool find_device_code(const struct driver *driver, struct source *source) {
-    static const char *const kernel_languages[LANGUAGE_OTHER + 1] = {
-        [LANGUAGE_OPENCL] = "OpenCL", [LANGUAGE_CUDA] = "CUDA", [LANGUAGE_HIP] = "HIP"};
+    static const enum dialect dialects[LANGUAGE_OTHER + 1] = {
+        [LANGUAGE_OPENCL] = DIALECT_OPENCL, [LANGUAGE_CUDA] = DIALECT_CUDA, [LANGUAGE_HIP] = DIALECT_HIP};
     const struct source_type *type = source->argument->type;
     const struct settings *settings = &source->settings;
     enum mode mode = driver->options.mode;
     if (!settings->gpus.count || type->form == FORM_LOWERED) return true;
-    if (kernel_languages[type->language]) return refuse(source, kernel_languages[type->language]);
-    if (settings->openacc.value) return refuse(source, "OpenACC");
-    if (!settings->openmp.value || mode == MODE_HOST_TOOL) return true;
+    source->dialect = dialects[type->language];
+    if (source->dialect > DIALECT_OPENCL) return refuse(source, type->name);
+    bool has_directives = source->dialect == DIALECT_OPENMP;
+    if (has_directives && settings->openacc.value) return refuse(source, "OpenACC");
+    if ((has_directives && !settings->openmp.value) || mode == MODE_HOST_TOOL) return true;
     if (type->form == FORM_HEADER && mode != MODE_PREPROCESS) return true;
     if (type->language == LANGUAGE_FORTRAN) return refuse(source, "Fortran");
     if (type->language == LANGUAGE_OTHER) return refuse(source, type->name);
     if (type->form == FORM_PREPROCESSED) return refuse(source, "preprocessed source");
     source->has_device_code = true;
+    source->is_device_only = driver->options.device_only || source->dialect == DIALECT_OPENCL;
     return check_offload_options(&driver->options);
 }
 
@@ -114,11 +117,20 @@ bool sources_resolve(struct driver *driver) {
     for (size_t i = 0; i < options->arguments.count; i++) {
         const struct argument *argument = &options->arguments.items[i];
         if (argument->kind == ARGUMENT_SOURCE && !resolve_source(driver, argument)) return false;
-        has_linker_input |= argument->kind == ARGUMENT_LINKER_INPUT ||
-                            (argument->kind == ARGUMENT_SOURCE && argument->type->form != FORM_HEADER);
+        has_linker_input |= argument->kind == ARGUMENT_LINKER_INPUT;
+    }
+    const struct source *unlinkable = NULL;
+    for (size_t i = 0; i < driver->sources.count; i++) {
+        const struct source *source = &driver->sources.items[i];
+        if (source->is_device_only) unlinkable = source;
+        has_linker_input |= !source->is_device_only && source->argument->type->form != FORM_HEADER;
     }
     if (options->device_only && !driver->sources.count)
         return diag_error(COMMAND_LINE, "--offload-device-only needs a source file");
     driver->links = options->mode == MODE_LINK && !options->device_only && has_linker_input;
+    if (driver->links && unlinkable)
+        return diag_error((struct origin){.file = unlinkable->path},
+                          "OpenCL gives a code object that a program loads as it runs, and cannot be linked; "
+                          "compile it by itself with -c");
     return !driver->links || resolve_link(driver);
 }

@@ -17,6 +17,8 @@ static const struct tool known_tools[TOOL_COUNT] = {
     [TOOL_BUNDLER] = {"clang-offload-bundler", "OFFCC_BUNDLER", "install the package clang-tools-22", NULL},
     [TOOL_PTXAS] = {"ptxas", "OFFCC_PTXAS",
                     "install a CUDA toolkit, or conda-forge's package cuda-nvcc-tools", NULL},
+    [TOOL_FATBINARY] = {"fatbinary", "OFFCC_FATBINARY",
+                        "install a CUDA toolkit, or conda-forge's package cuda-nvcc-tools", NULL},
 };
 
 bool tools_open(struct arena *arena, const struct options *options, struct tools *tools) {
@@ -63,11 +65,12 @@ static const char *find_in_usual_cuda(const struct tools *tools, const char *nam
     return find_in(tools->arena, name, roots, COUNT_OF(roots));
 }
 
-static const char *find_ptxas(const struct tools *tools) {
-    const char *path = find_in_chosen_cuda(tools, "bin/ptxas");
-    if (!path) path = find_on_path(tools->arena, "ptxas");
-    if (!path) path = find_in_usual_cuda(tools, "bin/ptxas");
-    return path ? path : "/usr/local/cuda/bin/ptxas";
+static const char *find_cuda_tool(const struct tools *tools, const char *name) {
+    const char *in_root = arena_format(tools->arena, "bin/%s", name),
+               *path = find_in_chosen_cuda(tools, in_root);
+    if (!path) path = find_on_path(tools->arena, name);
+    if (!path) path = find_in_usual_cuda(tools, in_root);
+    return path ? path : arena_format(tools->arena, "/usr/local/cuda/%s", in_root);
 }
 
 static const char *locate(const struct tools *tools, enum tool_id id) {
@@ -77,7 +80,7 @@ static const char *locate(const struct tools *tools, enum tool_id id) {
         const char *on_path = strchr(chosen, '/') ? NULL : find_on_path(tools->arena, chosen);
         return on_path ? on_path : chosen;
     }
-    if (id == TOOL_PTXAS) return find_ptxas(tools);
+    if (id == TOOL_PTXAS || id == TOOL_FATBINARY) return find_cuda_tool(tools, known_tools[id].name);
     const char *folder = id == TOOL_PASSES ? tools->own_folder : OFFCC_LLVM_BINDIR;
     return arena_format(tools->arena, "%s/%s", folder, known_tools[id].name);
 }
@@ -98,18 +101,64 @@ bool tool_require(const struct tool *tool) {
     return false;
 }
 
-/* Prefers the one that came with ptxas. */
-static const char *find_libdevice(struct tools *tools) {
-    static const char name[] = "nvvm/libdevice/libdevice.10.bc";
-    const char *path = variable("OFFCC_LIBDEVICE");
-    if (path) return access(path, F_OK) == 0 ? path : NULL;
-    path = find_in_chosen_cuda(tools, name);
+/* Prefers the toolkit that ptxas came with. */
+static const char *find_in_cuda(struct tools *tools, const char *name) {
+    const char *path = find_in_chosen_cuda(tools, name);
     char ptxas[PATH_MAX];
     if (!path && realpath(tools_find(tools, TOOL_PTXAS)->path, ptxas)) {
         const char *root = path_folder(tools->arena, path_folder(tools->arena, ptxas));
         path = find_in(tools->arena, name, &root, 1);
     }
     return path ? path : find_in_usual_cuda(tools, name);
+}
+
+static const char *if_present(const char *path) {
+    return access(path, F_OK) == 0 ? path : NULL;
+}
+
+static const char *find_libdevice(struct tools *tools) {
+    const char *path = variable("OFFCC_LIBDEVICE");
+    return path ? if_present(path) : find_in_cuda(tools, "nvvm/libdevice/libdevice.10.bc");
+}
+
+const char *tools_find_libclc(const struct tools *tools) {
+    (void)tools;
+    const char *path = variable("OFFCC_LIBCLC");
+    return if_present(path ? path : "/usr/lib/clc/nvptx64--nvidiacl.bc");
+}
+
+/* Headers and libraries must be of one version, so a toolkit that the user names is the only one tried. */
+const char *tools_find_cuda(struct tools *tools) {
+    static const char header[] = "include/cuda_runtime.h";
+    const char *chosen = options_last_value(tools->options, "--cuda-path=");
+    const char *path = chosen ? find_in(tools->arena, header, &chosen, 1) : find_in_cuda(tools, header);
+    return path ? path_folder(tools->arena, path_folder(tools->arena, path)) : NULL;
+}
+
+static const char *find_library(struct arena *arena, const char *root, const char *name) {
+    if (!root) return NULL;
+    const char *folders[] = {arena_format(arena, "%s/lib64", root), arena_format(arena, "%s/lib", root),
+                             arena_format(arena, "%s/lib/" OFFCC_MULTIARCH, root)};
+    return find_in(arena, name, folders, COUNT_OF(folders));
+}
+
+const char *tools_find_cuda_runtime(struct tools *tools) {
+    const char *root = tools_find_cuda(tools), *path = find_library(tools->arena, root, "libcudart_static.a");
+    return path ? path : find_library(tools->arena, root, "libcudart.so");
+}
+
+const char *tools_find_hip(const struct tools *tools) {
+    static const char header[] = "include/hip/hip_runtime.h";
+    const char *chosen = options_last_value(tools->options, "--hip-path=");
+    if (!chosen) chosen = options_last_value(tools->options, "--rocm-path=");
+    const char *roots[] = {variable("HIP_PATH"), variable("ROCM_PATH"), "/usr", "/opt/rocm"};
+    const char *path = chosen ? find_in(tools->arena, header, &chosen, 1)
+                              : find_in(tools->arena, header, roots, COUNT_OF(roots));
+    return path ? arena_copy(tools->arena, path, strlen(path) - sizeof header) : NULL;
+}
+
+const char *tools_find_hip_runtime(const struct tools *tools) {
+    return find_library(tools->arena, tools_find_hip(tools), "libamdhip64.so");
 }
 
 static const char *find_rocm_bitcode(const struct tools *tools) {
@@ -127,17 +176,19 @@ static const char *find_rocm_bitcode(const struct tools *tools) {
     return folder;
 }
 
-string_list tools_find_device_libraries(struct tools *tools, const struct gpu *gpu) {
+string_list tools_find_device_libraries(struct tools *tools, const struct gpu *gpu, enum dialect dialect) {
     string_list libraries = {0};
     if (gpu->simulated) return libraries;
     if (gpu->vendor == VENDOR_NVIDIA) {
-        const char *libdevice = find_libdevice(tools);
+        const char *libclc = dialect == DIALECT_OPENCL ? tools_find_libclc(tools) : NULL,
+                   *libdevice = find_libdevice(tools);
+        if (libclc) LIST_PUSH(tools->arena, &libraries, libclc);
         if (libdevice) LIST_PUSH(tools->arena, &libraries, libdevice);
         return libraries;
     }
-    static const char *const names[] = {"ocml.bc", "ockl.bc"};
+    static const char *const names[] = {"opencl.bc", "ocml.bc", "ockl.bc"};
     const char *folder = find_rocm_bitcode(tools);
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    for (size_t i = dialect != DIALECT_OPENCL; i < COUNT_OF(names); i++) {
         const char *path = find_in(tools->arena, names[i], &folder, 1);
         if (path) LIST_PUSH(tools->arena, &libraries, path);
     }

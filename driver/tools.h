@@ -4,8 +4,18 @@
 #define OFFCC_TOOLS_H
 
 #include "driver/options.h"
+#include "passes/dialect.h"
 
-enum tool_id { TOOL_CLANG, TOOL_CLANGXX, TOOL_PASSES, TOOL_LLD, TOOL_BUNDLER, TOOL_PTXAS, TOOL_COUNT };
+enum tool_id {
+    TOOL_CLANG,
+    TOOL_CLANGXX,
+    TOOL_PASSES,
+    TOOL_LLD,
+    TOOL_BUNDLER,
+    TOOL_PTXAS,
+    TOOL_FATBINARY,
+    TOOL_COUNT
+};
 
 struct tool {
     const char *name;
@@ -29,7 +39,14 @@ const struct tool *tools_find(struct tools *tools, enum tool_id id);
 /* Whether the tool exists; if not, says what to install. */
 bool tool_require(const struct tool *tool);
 
-/* The vendor's math libraries for this GPU, as far as they are installed. */
-string_list tools_find_device_libraries(struct tools *tools, const struct gpu *gpu);
+/* The libraries of builtins and math for this GPU, as far as they are installed, callers before callees. */
+string_list tools_find_device_libraries(struct tools *tools, const struct gpu *gpu, enum dialect dialect);
+
+/* Each of these is null if it is not installed. */
+const char *tools_find_libclc(const struct tools *tools);      /* OpenCL's builtins for NVIDIA */
+const char *tools_find_cuda(struct tools *tools);              /* the root of a toolkit that has headers */
+const char *tools_find_cuda_runtime(struct tools *tools);      /* libcudart, static if possible */
+const char *tools_find_hip(const struct tools *tools);         /* the root above include/hip */
+const char *tools_find_hip_runtime(const struct tools *tools); /* libamdhip64 */
 
 #endif

@@ -11,6 +11,7 @@ void job_start(struct job *job, struct request *request, const struct gpu *gpu) 
     job->request = request;
     job->unit.settings = &request->settings;
     job->unit.gpu = gpu;
+    job->unit.dialect = request->dialect;
     job->unit.remarks = request->remarks;
     if (request->optimization) job->unit.optimization = request->optimization;
 }
@@ -53,7 +54,10 @@ static bool compile_source(struct job *job, const struct gpu_files *files) {
     entries_forget_file_identity(&job->unit);
 
     struct summary summary = {.optimization = job->unit.optimization, .variables = job->variables};
-    if (!standalone_decide(job, &summary)) return false;
+    if (request->dialect != DIALECT_OPENMP)
+        summary.fate = FATE_DEFERRED;
+    else if (!standalone_decide(job, &summary))
+        return false;
     if (files->bitcode && !write_bitcode(job, files->bitcode)) return false;
     if (summary.fate == FATE_FINISHED || request->must_finish) {
         if (!finish(job, &summary)) return false;

@@ -37,19 +37,13 @@ static const struct command {
 };
 
 static const struct option options[] = {
-    {"bitcode", required_argument, NULL, 'b'},
-    {"emit", required_argument, NULL, 'e'},
-    {"gpu", required_argument, NULL, 'g'},
-    {"host", required_argument, NULL, 'h'},
-    {"image", required_argument, NULL, 'i'},
-    {"library", required_argument, NULL, 'l'},
-    {"must-finish", no_argument, NULL, 'm'},
-    {"passes", required_argument, NULL, 'p'},
-    {"print-after", required_argument, NULL, 'a'},
-    {"remarks", no_argument, NULL, 'r'},
-    {"setting", required_argument, NULL, 'S'},
-    {"summary", required_argument, NULL, 's'},
-    {0},
+    {"bitcode", required_argument, NULL, 'b'}, {"dialect", required_argument, NULL, 'd'},
+    {"emit", required_argument, NULL, 'e'},    {"gpu", required_argument, NULL, 'g'},
+    {"host", required_argument, NULL, 'h'},    {"image", required_argument, NULL, 'i'},
+    {"library", required_argument, NULL, 'l'}, {"must-finish", no_argument, NULL, 'm'},
+    {"passes", required_argument, NULL, 'p'},  {"print-after", required_argument, NULL, 'a'},
+    {"remarks", no_argument, NULL, 'r'},       {"setting", required_argument, NULL, 'S'},
+    {"summary", required_argument, NULL, 's'}, {0},
 };
 
 static const char *const emission_names[] = {
@@ -70,6 +64,12 @@ static bool set_emission(struct request *request, const char *name) {
         return true;
     }
     return diag_error(COMMAND_LINE, "cannot emit '%s'; use code, asm, llvm or bitcode", name);
+}
+
+static bool set_dialect(struct request *request, const char *name) {
+    for (request->dialect = 0; request->dialect < DIALECTS; request->dialect++)
+        if (text_is(name, dialect_name(request->dialect))) return true;
+    return diag_error(COMMAND_LINE, "unknown dialect '%s'", name);
 }
 
 static bool set_optimization(struct request *request, const char *level) {
@@ -103,6 +103,8 @@ static bool read_option(struct request *request, int letter, const char *value) 
     case 'i':
     case 's':
         return set_gpu_file(request, letter, value);
+    case 'd':
+        return set_dialect(request, value);
     case 'e':
         return set_emission(request, value);
     case 'g':

@@ -10,29 +10,37 @@ static bool match_kernels(struct unit *device) {
     return !device->host || launch_match_kernels(device);
 }
 
+enum { OPENMP = 1 << DIALECT_OPENMP, ALL = (1 << DIALECTS) - 1 };
+
 /* In running order. A pass takes either the unit alone or the whole job. */
 static const struct pass {
     const char *name;
     enum stage stage;
+    unsigned dialects;
     bool (*on_unit)(struct unit *device);
     bool (*on_job)(struct job *job);
     const char *purpose;
 } passes[] = {
-    {"mend", STAGE_SOURCE, mend_clangs_code, NULL, "Correct known faults in clang's code"},
-    {"launch", STAGE_SOURCE, match_kernels, NULL, "Name each kernel alike on the host and the device"},
-    {"variables", STAGE_SOURCE, NULL, entries_match_variables, "Do the same for declare target variables"},
-    {"sharing", STAGE_SOURCE, check_sharing, NULL, "Find what a team's threads share"},
-    {"worksharing", STAGE_SOURCE, lower_worksharing, NULL, "Outline loop bodies and share out iterations"},
-    {"reductions", STAGE_SOURCE, lower_reductions, NULL, "Fold values across lanes, warps and teams"},
-    {"annotate", STAGE_SOURCE, annotate_kernels, NULL, "Apply the resolved settings to each kernel"},
-    {"internalize", STAGE_FINISH, NULL, symbols_internalize, "Drop what the host cannot reach"},
-    {"locals", STAGE_FINISH, place_locals, NULL, "Give memory to the locals that threads share"},
-    {"kernels", STAGE_FINISH, finish_kernels, NULL, "Settle how each kernel is launched"},
-    {"runtime", STAGE_FINISH, NULL, libraries_link_runtime, "Link the device runtime's needed functions"},
-    {"context", STAGE_FINISH, pass_context, NULL, "Hand each thread's state to the functions that use it"},
-    {"libraries", STAGE_FINISH, NULL, libraries_link_vendor, "Link the vendor's needed math functions"},
-    {"optimize", STAGE_FINISH, NULL, target_optimize, "Run LLVM's optimizer"},
-    {"simulate", STAGE_FINISH, NULL, target_simulate, "Turn a simulator's code into host code"},
+    {"mend", STAGE_SOURCE, OPENMP, mend_clangs_code, NULL, "Correct known faults in clang's code"},
+    {"launch", STAGE_SOURCE, OPENMP, match_kernels, NULL,
+     "Name each kernel alike on the host and the device"},
+    {"variables", STAGE_SOURCE, OPENMP, NULL, entries_match_variables,
+     "Do the same for declare target variables"},
+    {"sharing", STAGE_SOURCE, OPENMP, check_sharing, NULL, "Find what a team's threads share"},
+    {"worksharing", STAGE_SOURCE, OPENMP, lower_worksharing, NULL,
+     "Outline loop bodies and share out iterations"},
+    {"reductions", STAGE_SOURCE, OPENMP, lower_reductions, NULL, "Fold values across lanes, warps and teams"},
+    {"annotate", STAGE_SOURCE, ALL, annotate_kernels, NULL, "Apply the resolved settings to each kernel"},
+    {"internalize", STAGE_FINISH, ALL, NULL, symbols_internalize, "Drop what the host cannot reach"},
+    {"locals", STAGE_FINISH, OPENMP, place_locals, NULL, "Give memory to the locals that threads share"},
+    {"kernels", STAGE_FINISH, OPENMP, finish_kernels, NULL, "Settle how each kernel is launched"},
+    {"runtime", STAGE_FINISH, ALL, NULL, libraries_link_runtime,
+     "Link the device runtime's needed functions"},
+    {"context", STAGE_FINISH, OPENMP, pass_context, NULL,
+     "Hand each thread's state to the functions that use it"},
+    {"libraries", STAGE_FINISH, ALL, NULL, libraries_link_vendor, "Link the vendor's needed math functions"},
+    {"optimize", STAGE_FINISH, ALL, NULL, target_optimize, "Run LLVM's optimizer"},
+    {"simulate", STAGE_FINISH, ALL, NULL, target_simulate, "Turn a simulator's code into host code"},
 };
 
 static const struct pass *find_pass(const char *name) {
@@ -78,7 +86,9 @@ static bool run(struct job *job, const struct pass *pass) {
 
 bool pipeline_run_stage(struct job *job, enum stage stage) {
     for (size_t i = 0; i < COUNT_OF(passes); i++)
-        if (passes[i].stage == stage && !run(job, &passes[i])) return false;
+        if (passes[i].stage == stage && (passes[i].dialects & 1U << job->unit.dialect) &&
+            !run(job, &passes[i]))
+            return false;
     return true;
 }
 

@@ -4,6 +4,7 @@
 #define OFFCC_REQUEST_H
 
 #include "config/config.h"
+#include "passes/dialect.h"
 
 enum emission { EMIT_CODE, EMIT_ASSEMBLY, EMIT_LLVM, EMIT_BITCODE };
 
@@ -22,6 +23,7 @@ struct request {
     const char *input, *host, *output;
     string_list passes, print_after, libraries;
     char optimization; /* what follows -O, or 0 */
+    enum dialect dialect;
     enum emission emission;
     bool must_finish, remarks;
 };

@@ -8,9 +8,9 @@ static void show(LLVMValueRef symbol) {
     LLVMSetVisibility(symbol, LLVMProtectedVisibility);
 }
 
-/* The `internalize` pass. libomptarget looks up kernels, their environments and the variables that have
+/* libomptarget looks up kernels, their environments and the variables that have
    entries; everything else becomes local, and goes if nothing uses it. */
-bool symbols_internalize(struct job *job) {
+static void internalize_for_openmp(struct job *job) {
     struct unit *device = &job->unit;
     module_delete_array(device->module, "llvm.used");
     module_delete_array(device->module, "llvm.compiler.used");
@@ -28,6 +28,27 @@ bool symbols_internalize(struct job *job) {
     }
     for (size_t i = 0; i < job->variables.count; i++)
         show(LLVMGetNamedGlobal(device->module, job->variables.items[i]));
+}
+
+/* The other runtimes look up kernels and any variable, as clang has left them. */
+static void internalize_functions(struct unit *device) {
+    symbol_list symbols = module_symbols(&device->arena, device->module);
+    for (size_t i = 0; i < symbols.count; i++) {
+        LLVMValueRef symbol = symbols.items[i];
+        if (LLVMIsDeclaration(symbol) || LLVMIsAGlobalVariable(symbol)) continue;
+        if (symbol_is_kernel(symbol))
+            show(symbol);
+        else
+            symbol_make_local(symbol);
+    }
+}
+
+/* The `internalize` pass. */
+bool symbols_internalize(struct job *job) {
+    if (job->unit.dialect == DIALECT_OPENMP)
+        internalize_for_openmp(job);
+    else
+        internalize_functions(&job->unit);
     return target_run_llvm_passes(job, "globaldce");
 }
 

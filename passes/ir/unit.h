@@ -3,6 +3,7 @@
 #define OFFCC_UNIT_H
 
 #include "config/settings.h"
+#include "passes/dialect.h"
 #include "runtime/abi.h"
 
 #include <llvm-c/Core.h>
@@ -23,6 +24,7 @@ struct unit {
 
     /* Set by whoever opens the unit. */
     const struct settings *settings;
+    enum dialect dialect;
     const struct gpu *gpu; /* null for host code */
     struct unit *host;     /* the same source's host code, or null where there is none */
     char optimization;     /* what follows -O: one of "0123sz" */
