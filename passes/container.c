@@ -2,9 +2,9 @@
 
 #include "config/base/diag.h"
 #include "config/base/text.h"
+#include "passes/container_elf.h"
 
 #include <ar.h>
-#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -14,7 +14,6 @@
 
 #define RECORD_MAGIC "OFFCCDEV"
 #define THIN_MAGIC "!<thin>\n"
-#define BITCODE_MAGIC "BC\xc0\xde"
 
 /* Little-endian. The GPU's name, the source's name and the id follow it, each ending in a NUL. */
 struct header {
@@ -26,34 +25,17 @@ struct header {
     uint64_t code_offset, code_size;
 };
 
-/* What one walk over a file is for. With no list, it only asks whether there is code, and says nothing. */
+/* What one walk over a file is for. */
 struct search {
     struct arena *arena;
     record_list *records;
+    const struct container_visitor *visitor;
     bool found;
 };
 
-static bool starts_with(struct bytes bytes, const char *magic) {
-    return bytes.size >= strlen(magic) && memcmp(bytes.start, magic, strlen(magic)) == 0;
-}
-
-static bool slice(struct bytes whole, uint64_t offset, uint64_t size, struct bytes *part) {
-    if (offset > whole.size || size > whole.size - offset) return false;
-    *part = (struct bytes){whole.start + offset, size};
-    return true;
-}
-
-/* Archive members are only 2-aligned, so structures are copied out. */
-static bool take(struct bytes whole, uint64_t offset, void *into, size_t size) {
-    struct bytes part;
-    if (!slice(whole, offset, size, &part)) return false;
-    memcpy(into, part.start, size);
-    return true;
-}
-
-static const char *string_at(struct bytes whole, uint64_t offset) {
-    if (offset >= whole.size || !memchr(whole.start + offset, 0, whole.size - offset)) return NULL;
-    return whole.start + offset;
+/* With no list and no visitor, it only asks whether there is code. */
+static bool is_silent(const struct search *search) {
+    return !search->records && !search->visitor;
 }
 
 static size_t aligned(size_t size) {
@@ -99,7 +81,7 @@ struct bytes container_encode(struct arena *arena, const struct record *record, 
 }
 
 static bool corrupt(const struct search *search, const char *file, const char *what) {
-    if (!search->records) return false;
+    if (is_silent(search)) return false;
     return diag_error((struct origin){.file = file}, "%s is truncated or corrupt; build this file again",
                       what);
 }
@@ -110,13 +92,13 @@ static bool decode(struct arena *arena, struct bytes stored, const struct header
     if (header->version != CONTAINER_VERSION || checksum(stored) != header->checksum) return false;
     if (header->kind != RECORD_IMAGE && header->kind != RECORD_BITCODE) return false;
     if (!header->optimization || !strchr("0123sz", header->optimization)) return false;
-    if (!slice(stored, 0, header->code_offset, &names)) return false;
-    if (!slice(stored, header->code_offset, header->code_size, &code)) return false;
+    if (!bytes_slice(stored, 0, header->code_offset, &names)) return false;
+    if (!bytes_slice(stored, header->code_offset, header->code_size, &code)) return false;
 
     const char **fields[] = {&record->gpu, &record->source, &record->id};
     size_t offset = sizeof *header;
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        const char *name = string_at(names, offset);
+        const char *name = bytes_string(names, offset);
         if (!name) return false;
         *fields[i] = arena_string(arena, name);
         offset += strlen(name) + 1;
@@ -135,7 +117,7 @@ static bool read_records(struct search *search, const char *file, struct bytes s
             continue;
         }
         struct header header;
-        if (!take(section, offset, &header, sizeof header) ||
+        if (!bytes_copy(section, offset, &header, sizeof header) ||
             memcmp(header.magic, RECORD_MAGIC, sizeof header.magic) != 0)
             return corrupt(search, file, "its device code");
         if (header.version > CONTAINER_VERSION)
@@ -145,7 +127,7 @@ static bool read_records(struct search *search, const char *file, struct bytes s
                               header.version, CONTAINER_VERSION);
         struct bytes stored;
         struct record record = {.file = file};
-        if (header.size < sizeof header || !slice(section, offset, header.size, &stored) ||
+        if (header.size < sizeof header || !bytes_slice(section, offset, header.size, &stored) ||
             !decode(search->arena, stored, &header, &record))
             return corrupt(search, file, "its device code");
         LIST_PUSH(search->arena, search->records, record);
@@ -154,36 +136,20 @@ static bool read_records(struct search *search, const char *file, struct bytes s
     return true;
 }
 
-/* Finds the section headers and their names, whose count and index may overflow into the first header. */
-static bool find_sections(struct bytes elf, const Elf64_Ehdr *header, struct bytes *table,
-                          struct bytes *names) {
-    Elf64_Shdr first, strings;
-    if (header->e_shentsize != sizeof first || !take(elf, header->e_shoff, &first, sizeof first))
-        return false;
-    uint64_t count = header->e_shnum ? header->e_shnum : first.sh_size;
-    uint64_t index = header->e_shstrndx == SHN_XINDEX ? first.sh_link : header->e_shstrndx;
-    return count <= elf.size / sizeof first && slice(elf, header->e_shoff, count * sizeof first, table) &&
-           take(*table, index * sizeof first, &strings, sizeof strings) &&
-           slice(elf, strings.sh_offset, strings.sh_size, names);
-}
+static bool read_elf(struct search *search, const char *file, struct bytes contents) {
+    struct elf elf;
+    if (!elf_read_header(contents, &elf)) return corrupt(search, file, "the ELF header");
+    if (!elf_is_readable(&elf) || !elf.header.e_shoff) return true;
+    if (is_silent(search) && elf.header.e_type != ET_REL) return true;
+    if (!elf_find_sections(&elf)) return corrupt(search, file, "the ELF section table");
 
-static bool read_elf(struct search *search, const char *file, struct bytes elf) {
-    Elf64_Ehdr header;
-    if (!take(elf, 0, &header, sizeof header)) return corrupt(search, file, "the ELF header");
-    if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB) return true;
-    if (!header.e_shoff || (!search->records && header.e_type != ET_REL)) return true;
-
-    struct bytes table, names, contents;
-    if (!find_sections(elf, &header, &table, &names)) return corrupt(search, file, "the ELF section table");
-    Elf64_Shdr section;
-    for (size_t offset = 0; take(table, offset, &section, sizeof section); offset += sizeof section) {
-        const char *name = string_at(names, section.sh_name);
-        if (!name || !text_is(name, CONTAINER_SECTION) || section.sh_type == SHT_NOBITS) continue;
+    struct elf_section section;
+    for (size_t i = 0; elf_section(&elf, i, &section); i++) {
+        if (!text_is(section.name, CONTAINER_SECTION) || section.header.sh_type == SHT_NOBITS) continue;
         search->found = true;
-        if (!search->records) return true;
-        if (!slice(elf, section.sh_offset, section.sh_size, &contents))
-            return corrupt(search, file, "its device code");
-        if (!read_records(search, file, contents)) return false;
+        if (is_silent(search)) return true;
+        if (!section.is_whole) return corrupt(search, file, "its device code");
+        if (!read_records(search, file, section.contents)) return false;
     }
     return true;
 }
@@ -193,8 +159,9 @@ static bool names_our_symbol(struct bytes bytes) {
 }
 
 static bool read_object(struct search *search, const char *file, struct bytes object) {
-    if (starts_with(object, BITCODE_MAGIC) && names_our_symbol(object)) search->found = true;
-    return !starts_with(object, ELFMAG) || read_elf(search, file, object);
+    if (search->visitor) return search->visitor->visit(search->visitor->context, file, object);
+    if (bytes_start_with(object, BITCODE_MAGIC) && names_our_symbol(object)) search->found = true;
+    return !bytes_start_with(object, ELFMAG) || read_elf(search, file, object);
 }
 
 /* Anything but a regular file reads as empty. */
@@ -208,7 +175,7 @@ static bool map_file(const struct search *search, const char *path, struct bytes
         ok = start != MAP_FAILED;
         if (ok) *contents = (struct bytes){start, (size_t)status.st_size};
     }
-    if (!ok && search->records) diag_error(COMMAND_LINE, "cannot read '%s': %s", path, strerror(errno));
+    if (!ok && !is_silent(search)) diag_error(COMMAND_LINE, "cannot read '%s': %s", path, strerror(errno));
     if (descriptor >= 0) close(descriptor);
     return ok;
 }
@@ -253,25 +220,25 @@ static bool read_thin_member(struct search *search, const char *archive, const c
 }
 
 static bool read_archive(struct search *search, const char *path, struct bytes archive) {
-    bool thin = starts_with(archive, THIN_MAGIC);
+    bool thin = bytes_start_with(archive, THIN_MAGIC);
     struct bytes long_names = {"", 0};
     for (size_t offset = SARMAG; offset < archive.size;) {
         struct ar_hdr member;
         struct bytes contents;
         uint64_t size;
-        if (!take(archive, offset, &member, sizeof member) || memcmp(member.ar_fmag, ARFMAG, 2) != 0 ||
+        if (!bytes_copy(archive, offset, &member, sizeof member) || memcmp(member.ar_fmag, ARFMAG, 2) != 0 ||
             !read_decimal(member.ar_size, sizeof member.ar_size, &size))
             return corrupt(search, path, "the archive");
         struct bytes field = {member.ar_name, sizeof member.ar_name};
-        bool is_index = starts_with(field, "/ ") || starts_with(field, "/SYM64/");
-        bool is_names = starts_with(field, "//");
+        bool is_index = bytes_start_with(field, "/ ") || bytes_start_with(field, "/SYM64/");
+        bool is_names = bytes_start_with(field, "//");
         if (thin && !is_index && !is_names) size = 0;
-        if (!slice(archive, offset + sizeof member, size, &contents))
+        if (!bytes_slice(archive, offset + sizeof member, size, &contents))
             return corrupt(search, path, "the archive");
         offset += sizeof member + size + size % 2;
 
         if (is_names) long_names = contents;
-        if (is_index && !search->records) {
+        if (is_index && is_silent(search)) {
             search->found = names_our_symbol(contents);
             return true;
         }
@@ -288,7 +255,7 @@ static bool read_archive(struct search *search, const char *path, struct bytes a
 static bool read_file(struct search *search, const char *path) {
     struct bytes contents;
     if (!map_file(search, path, &contents)) return false;
-    bool is_archive = starts_with(contents, ARMAG) || starts_with(contents, THIN_MAGIC);
+    bool is_archive = bytes_start_with(contents, ARMAG) || bytes_start_with(contents, THIN_MAGIC);
     bool ok = is_archive ? read_archive(search, path, contents) : read_object(search, path, contents);
     unmap_file(contents);
     return ok;
@@ -296,6 +263,15 @@ static bool read_file(struct search *search, const char *path) {
 
 bool container_read(struct arena *arena, const char *path, record_list *records) {
     return read_file(&(struct search){.arena = arena, .records = records}, arena_string(arena, path));
+}
+
+bool container_read_section(struct arena *arena, const char *file, struct bytes section,
+                            record_list *records) {
+    return read_records(&(struct search){.arena = arena, .records = records}, file, section);
+}
+
+bool container_visit(struct arena *arena, const char *path, const struct container_visitor *visitor) {
+    return read_file(&(struct search){.arena = arena, .visitor = visitor}, path);
 }
 
 bool container_offers_code(const char *path) {

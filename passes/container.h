@@ -4,18 +4,13 @@
 #define OFFCC_CONTAINER_H
 
 #include "config/base/arena.h"
-
-#include <stdbool.h>
+#include "passes/container_bytes.h"
 
 #define CONTAINER_SECTION "offcc_device"
 #define CONTAINER_SYMBOL "__offcc_device_code"
+#define CONTAINER_LINK_SOURCE "<link>" /* the source of the images that a link finishes */
 
 enum { CONTAINER_VERSION = 1, CONTAINER_ALIGNMENT = 16 };
-
-struct bytes {
-    const char *start;
-    size_t size;
-};
 
 enum record_kind { RECORD_IMAGE = 1, RECORD_BITCODE = 2 };
 
@@ -39,6 +34,20 @@ struct bytes container_encode(struct arena *arena, const struct record *record, 
 /* Appends the records of an ELF file, or of every member of an archive, thin or not. Other kinds of file have
    none. Returns false after reporting a file that is unreadable, corrupt or of a newer format. */
 bool container_read(struct arena *arena, const char *path, record_list *records);
+
+/* The same for the contents of one CONTAINER_SECTION of `file`. */
+bool container_read_section(struct arena *arena, const char *file, struct bytes section,
+                            record_list *records);
+
+struct container_visitor {
+    /* `file` is as in a record. The bytes last only for the call. False ends the walk. */
+    bool (*visit)(void *context, const char *file, struct bytes contents);
+    void *context;
+};
+
+/* Shows the visitor each member of an archive, or any other file whole. Reports an unreadable file or a
+ * corrupt archive. */
+bool container_visit(struct arena *arena, const char *path, const struct container_visitor *visitor);
 
 /* Whether linking this file could bring in device code. Quick and silent; it also sees into LLVM bitcode,
    whose records cannot be read until it is linked. A shared library looks after its own code, so has none. */

@@ -2,6 +2,7 @@
 #ifndef OFFCC_LAUNCH_H
 #define OFFCC_LAUNCH_H
 
+#include "config/kernel_source.h"
 #include "passes/module.h"
 
 /* The operands of __tgt_target_kernel. */
@@ -15,13 +16,10 @@ enum launch_operand {
     LAUNCH_OPERANDS,
 };
 
-struct kernel_source {
-    const char *function; /* as the source spells it: with its scopes, without its parameters */
-    unsigned line;        /* of the target construct; 0 for a kernel that is a function of its own */
-};
-
 /* Also takes the name of a function that clang or a pass has outlined from a kernel or another function. */
-struct kernel_source launch_kernel_source(struct arena *arena, const char *kernel);
+static inline struct kernel_source launch_kernel_source(struct arena *arena, const char *kernel) {
+    return kernel_source_of(arena, kernel, symbol_demangle);
+}
 
 /* The kernel that a host symbol stands for, or null. */
 const char *launch_kernel_of_region(struct arena *arena, LLVMValueRef region);

@@ -1,7 +1,8 @@
 /* Reads a kernel's place in the source out of its name, which for a target construct is
    __omp_offloading_<number>_<number>_<enclosing function>_l<line>, then _<count> if the line has several. */
+#include "config/kernel_source.h"
+
 #include "config/base/text.h"
-#include "passes/ir/launch.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -53,7 +54,7 @@ static const char *last_line_mark(const char *name) {
     return last;
 }
 
-struct kernel_source launch_kernel_source(struct arena *arena, const char *kernel) {
+struct kernel_source kernel_source_of(struct arena *arena, const char *kernel, demangler *demangle) {
     struct kernel_source source = {.function = kernel};
     const char *tail = after_number(after_number(text_after(kernel, "__omp_offloading_")));
     const char *line = tail ? last_line_mark(tail) : NULL;
@@ -63,6 +64,6 @@ struct kernel_source launch_kernel_source(struct arena *arena, const char *kerne
     } else if (strstr(kernel, OUTLINED)) {
         source.function = arena_copy(arena, kernel, (size_t)(strstr(kernel, OUTLINED) - kernel));
     }
-    source.function = without_signature(arena, symbol_demangle(arena, source.function));
+    source.function = without_signature(arena, demangle(arena, source.function));
     return source;
 }
