@@ -24,8 +24,9 @@ struct config_choices {
     string_list profiles; /* OFFCC_PROFILE's value, then each --profile value; comma-separated likewise */
     struct switch_setting openmp, openacc, uniform_block;
     const char *cl_std;
-    /* Names the GPUs that `native` stands for, or reports why it cannot. If null, `native` is refused. */
-    bool (*find_native_gpus)(struct arena *arena, struct origin origin, string_list *names);
+    /* Names the GPUs that `native` stands for, or reports why it cannot. */
+    bool (*find_native_gpus)(void *context, struct origin origin, string_list *names);
+    void *native_context;
 };
 
 struct config;
@@ -35,6 +36,9 @@ struct config *config_open(struct arena *arena, const char *builtin_folder);
 
 /* The GPU with this name in any letter case, or null. One name always gives the same pointer. */
 const struct gpu *config_find_gpu(struct config *config, const char *name, struct origin origin);
+
+/* Whether there is a built-in profile of this name. Prints nothing. */
+bool config_has_builtin(struct config *config, const char *name);
 
 /* The settings for one source, or for none (null, LANGUAGE_NONE); "-" is standard input. The options that
    offcc itself understands have been taken out of `settings->flags` and weighed as keys. */

@@ -98,7 +98,7 @@ const struct gpu *config_find_gpu(struct config *config, const char *name, struc
         if (strcasecmp(config->gpus.items[i]->name, name) == 0) return config->gpus.items[i];
 
     const struct layer *layer = NULL;
-    if (store_has_builtin(config, name)) {
+    if (config_has_builtin(config, name)) {
         layer = store_load_builtin(config, name, origin);
         if (!layer) return NULL;
     }

@@ -189,10 +189,7 @@ static bool choose_gpus(struct resolver *resolver, const struct config_choices *
         string_list names = {0};
         if (strcasecmp(name.text, "native") != 0)
             LIST_PUSH(resolver->arena, &names, name.text);
-        else if (!choices->find_native_gpus)
-            return diag_error(name.origin,
-                              "offcc cannot detect the 'native' GPU; name it, such as sm_90 or gfx90a");
-        else if (!choices->find_native_gpus(resolver->arena, name.origin, &names))
+        else if (!choices->find_native_gpus(choices->native_context, name.origin, &names))
             return false;
         for (size_t j = 0; j < names.count; j++)
             if (!add_gpu(resolver, names.items[j], name.origin)) return false;

@@ -86,7 +86,7 @@ static const char *builtin_path(struct config *config, const char *name) {
     return path;
 }
 
-bool store_has_builtin(struct config *config, const char *name) {
+bool config_has_builtin(struct config *config, const char *name) {
     return !strchr(name, '/') && access(builtin_path(config, name), F_OK) == 0;
 }
 
@@ -109,7 +109,7 @@ bool store_list_builtins(struct config *config, string_list *names) {
 /* The file that a name stands for. A bare word is built in if it can be, and a file only if one exists. */
 static const char *locate(struct config *config, struct word name, const char *folder,
                           const string_list *other_names) {
-    if (store_has_builtin(config, name.text)) return builtin_path(config, name.text);
+    if (config_has_builtin(config, name.text)) return builtin_path(config, name.text);
     const char *path = paths_absolute(config->arena, folder, name.text);
     bool is_path =
         strchr(name.text, '/') || text_ends_with(name.text, ".yaml") || text_ends_with(name.text, ".yml");

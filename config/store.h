@@ -17,8 +17,7 @@ struct config {
 const struct layer *store_load(struct config *config, struct word name, const char *folder,
                                const string_list *other_names);
 
-/* Whether there is such a built-in profile, and the profile itself. */
-bool store_has_builtin(struct config *config, const char *name);
+/* A built-in profile, and never a file. */
 const struct layer *store_load_builtin(struct config *config, const char *name, struct origin origin);
 
 /* The names of all built-in profiles, in natural order. Reports a missing folder. */

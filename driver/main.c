@@ -2,7 +2,9 @@
    the steps and run them. */
 #include "driver/clang.h"
 #include "driver/device.h"
+#include "driver/doctor.h"
 #include "driver/process.h"
+#include "driver/report.h"
 #include "driver/words.h"
 
 #include <errno.h>
@@ -31,7 +33,7 @@ static bool hand_over_to_clang(struct driver *driver, const string_list *flags) 
         words_add(driver->arena, &command, argument->words, argument->word_count);
     }
     if (!process_command_fits(&command)) return run_clang(driver, &command);
-    return tool_require(clang_tool(driver)) && process_replace(&command);
+    return !process_interrupted() && tool_require(clang_tool(driver)) && process_replace(&command);
 }
 
 /* clang's lines come first, because build systems know a compiler by them. */
@@ -103,7 +105,7 @@ static bool run_passes(struct driver *driver) {
 
 /* The profiles' flags, if one command to clang can do all the work; else null. */
 static const string_list *flags_for_clang_alone(const struct driver *driver) {
-    if (link_needs_runtime(driver)) return NULL;
+    if (link_needs_runtime(driver) || driver->options.report) return NULL;
     const string_list *flags = &driver->link_flags;
     if (!driver->links && driver->sources.count) flags = &driver->sources.items[0].flags;
     for (size_t i = 0; i < driver->sources.count; i++) {
@@ -114,7 +116,7 @@ static const string_list *flags_for_clang_alone(const struct driver *driver) {
 }
 
 static bool build(struct driver *driver) {
-    if (!sources_resolve(driver)) return false;
+    if (!sources_resolve(driver) || (driver->options.report && !report_check_command(driver))) return false;
     const string_list *flags = flags_for_clang_alone(driver);
     if (flags) return hand_over_to_clang(driver, flags);
 
@@ -125,10 +127,11 @@ static bool build(struct driver *driver) {
     struct plan plan = {0};
     for (size_t i = 0; i < driver->sources.count; i++)
         if (!compile_plan(driver, &driver->sources.items[i], &plan)) return false;
-    return driver->links ? link_run(driver, &plan) : driver_carry_out(driver, &plan);
+    if (!(driver->links ? link_run(driver, &plan) : driver_carry_out(driver, &plan))) return false;
+    return !options->report || options->dry_run || report_on_outputs(driver, &plan);
 }
 
-static bool run(struct driver *driver) {
+static bool run(struct driver *driver, struct native *native) {
     const struct options *options = &driver->options;
     if (options->help) {
         options_print_help(options);
@@ -138,21 +141,27 @@ static bool run(struct driver *driver) {
     if (options->version) return print_version(driver);
     driver->config =
         config_open(driver->arena, arena_format(driver->arena, "%s/profiles", driver->tools.own_folder));
+    if (options->doctor) return doctor_run(driver, native);
     if (options->list_profiles) return config_list_profiles(driver->config, stdout);
     if (options->print_profile) return print_profile(driver);
     if (options->run_passes) return run_passes(driver);
     if (options->asks_clang) return hand_over_to_clang(driver, &(string_list){0});
+    if (options->report && report_is_on_inputs(options)) return report_on_inputs(driver);
     return build(driver);
 }
 
 int main(int count, char **words) {
     struct arena arena = {0};
     struct driver driver = {.arena = &arena};
-    bool is_good = options_parse(&arena, count, words, &driver.options) && run(&driver);
+    struct native native = {.arena = &arena};
+    bool is_good = options_parse(&arena, count, words, &driver.options);
+    driver.options.choices.find_native_gpus = native_find_gpus;
+    driver.options.choices.native_context = &native;
+    is_good = is_good && run(&driver, &native);
     workspace_close(&driver.workspace);
     arena_free(&arena);
     process_resume_signal();
-    if (fflush(stdout) != 0)
+    if (fflush(stdout) != 0 || ferror(stdout))
         is_good = diag_error(COMMAND_LINE, "cannot write the output: %s", strerror(errno));
     return is_good ? 0 : 1;
 }

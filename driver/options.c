@@ -20,6 +20,8 @@ enum option_id {
     OPTION_DEVICE_ONLY,
     OPTION_PRINT_PROFILE,
     OPTION_LIST_PROFILES,
+    OPTION_REPORT,
+    OPTION_DOCTOR,
     OPTION_PRINT_AFTER,
     OPTION_RUN_PASS,
     OPTION_REMARKS,
@@ -39,7 +41,7 @@ static const struct option_row {
     const char *help; /* null for another spelling of the row above */
 } option_rows[] = {
     {"--offload-arch", OPTION_ARCH, required_argument, false, "=LIST",
-     "Compile device code for these GPUs: sm_90, gfx90a, sim, ..."},
+     "Compile device code for these GPUs: sm_90, gfx90a, sim, native, ..."},
     {"-fopenmp", OPTION_OPENMP, optional_argument, true, "[=libomp]",
      "Obey OpenMP directives; with an arch, offload target regions"},
     {"-fno-openmp", OPTION_NO_OPENMP, no_argument, true, "", "Ignore OpenMP directives"},
@@ -56,6 +58,9 @@ static const struct option_row {
      "Print the resolved settings, each with its origin"},
     {"--list-profiles", OPTION_LIST_PROFILES, no_argument, false, "",
      "List the built-in profiles and the project's variants"},
+    {"--report", OPTION_REPORT, optional_argument, false, "[=json]",
+     "Print each kernel's resources and occupancy, for the output or for built files"},
+    {"--doctor", OPTION_DOCTOR, no_argument, false, "", "Say what is installed, and what each target lacks"},
     {"--print-after", OPTION_PRINT_AFTER, required_argument, false, "=PASS",
      "Print the device IR on stderr after this pass"},
     {"--run-pass", OPTION_RUN_PASS, required_argument, false, "=LIST",
@@ -158,6 +163,12 @@ static void apply(struct parser *parser, const struct option_row *row, const cha
     case OPTION_LIST_PROFILES:
         options->list_profiles = true;
         break;
+    case OPTION_REPORT:
+        options->report = text_is(value, "json") ? REPORT_JSON : REPORT_TEXT;
+        break;
+    case OPTION_DOCTOR:
+        options->doctor = true;
+        break;
     case OPTION_PRINT_AFTER:
         words_add_split(parser->arena, &options->print_after, value, ',');
         break;
@@ -205,6 +216,8 @@ static bool read_our_option(struct parser *parser, const struct option_row *row)
     if (row->has_value == required_argument && !row->reaches_clang && (found == ':' || !*value))
         return diag_error(COMMAND_LINE, "'%s' needs a value, as in %s%s", row->spelling, row->spelling,
                           row->value_name);
+    if (row->id == OPTION_REPORT && optarg && !word_is_among(value, "json text"))
+        return diag_error(COMMAND_LINE, "unknown form of report '%s'; use --report or --report=json", value);
     apply(parser, row, word, value);
     if (row->reaches_clang)
         keep(parser, row->id == OPTION_SAVE_TEMPS ? ARGUMENT_SAVE_TEMPS : ARGUMENT_OPTION, 1);

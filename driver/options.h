@@ -31,6 +31,8 @@ struct argument {
     const struct source_type *type; /* of a source */
 };
 
+enum report_form { REPORT_NONE, REPORT_TEXT, REPORT_JSON };
+
 struct options {
     bool is_cxx;
     LIST(struct argument) arguments;
@@ -45,7 +47,8 @@ struct options {
     const char *save_temps;    /* "cwd", "obj" or null */
     const char *run_passes;
     string_list print_after;
-    bool dry_run, verbose, help, version, print_profile, list_profiles;
+    enum report_form report;
+    bool doctor, dry_run, verbose, help, version, print_profile, list_profiles;
 };
 
 bool options_parse(struct arena *arena, int count, char **words, struct options *options);
