@@ -7,16 +7,16 @@
 static const struct format {
     uint8_t first, last;
     uint8_t width; /* of the number in the first format, doubling in each next; 0 if the byte holds it */
-    enum msgpack_kind kind;
     bool counts_bytes;
+    enum msgpack_kind kind;
 } formats[] = {
-    {0x00, 0x7f, 0, MSGPACK_NUMBER, false}, {0x80, 0x8f, 0, MSGPACK_MAP, false},
-    {0x90, 0x9f, 0, MSGPACK_ARRAY, false},  {0xa0, 0xbf, 0, MSGPACK_TEXT, true},
-    {0xc0, 0xc0, 0, MSGPACK_OTHER, false},  {0xc2, 0xc3, 0, MSGPACK_NUMBER, false},
-    {0xc4, 0xc6, 1, MSGPACK_OTHER, true},   {0xca, 0xcb, 4, MSGPACK_OTHER, false},
-    {0xcc, 0xcf, 1, MSGPACK_NUMBER, false}, {0xd0, 0xd3, 1, MSGPACK_OTHER, false},
-    {0xd9, 0xdb, 1, MSGPACK_TEXT, true},    {0xdc, 0xdd, 2, MSGPACK_ARRAY, false},
-    {0xde, 0xdf, 2, MSGPACK_MAP, false},    {0xe0, 0xff, 0, MSGPACK_OTHER, false},
+    {0x00, 0x7f, 0, false, MSGPACK_NUMBER}, {0x80, 0x8f, 0, false, MSGPACK_MAP},
+    {0x90, 0x9f, 0, false, MSGPACK_ARRAY},  {0xa0, 0xbf, 0, true, MSGPACK_TEXT},
+    {0xc0, 0xc0, 0, false, MSGPACK_OTHER},  {0xc2, 0xc3, 0, false, MSGPACK_NUMBER},
+    {0xc4, 0xc6, 1, true, MSGPACK_OTHER},   {0xca, 0xcb, 4, false, MSGPACK_OTHER},
+    {0xcc, 0xcf, 1, false, MSGPACK_NUMBER}, {0xd0, 0xd3, 1, false, MSGPACK_OTHER},
+    {0xd9, 0xdb, 1, true, MSGPACK_TEXT},    {0xdc, 0xdd, 2, false, MSGPACK_ARRAY},
+    {0xde, 0xdf, 2, false, MSGPACK_MAP},    {0xe0, 0xff, 0, false, MSGPACK_OTHER},
 };
 
 static bool read_big_endian(struct bytes *rest, size_t width, uint64_t *number) {

@@ -27,6 +27,24 @@ static const char *demangle(struct arena *arena, const char *name) {
     return name;
 }
 
+static int compare_kernels(const void *one, const void *other) {
+    const struct kernel_report *first = one, *second = other;
+    int order = strcmp(first->source.function, second->source.function);
+    if (!order)
+        order = (first->source.line > second->source.line) - (first->source.line < second->source.line);
+    if (!order) order = strcmp(first->symbol, second->symbol);
+    return order ? order : strverscmp(first->place.gpu, second->place.gpu);
+}
+
+/* Puts a kernel's GPUs side by side. The files keep their order. */
+static void sort_within_files(struct kernel_report *kernels, size_t count) {
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && kernels[end].place.file == kernels[start].place.file)
+            end++;
+        qsort(kernels + start, end - start, sizeof *kernels, compare_kernels);
+    }
+}
+
 static bool complete_and_print(struct driver *driver, struct report *report) {
     for (size_t i = 0; i < report->kernels.count; i++) {
         struct kernel_report *kernel = &report->kernels.items[i];
@@ -37,6 +55,7 @@ static bool complete_and_print(struct driver *driver, struct report *report) {
         if (!gpu) return false;
         kernel->occupancy = report_occupancy(driver->arena, gpu, kernel);
     }
+    sort_within_files(report->kernels.items, report->kernels.count);
     if (driver->options.report == REPORT_JSON)
         report_print_json(report);
     else

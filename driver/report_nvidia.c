@@ -21,6 +21,7 @@ enum { FORMAT_SIZED = 4 };
 
 enum attribute_name {
     /* In .nv.info: a symbol's index, and a number. */
+    ATTRIBUTE_FRAME = 0x11,
     ATTRIBUTE_STACK = 0x12,
     ATTRIBUTE_REGISTERS = 0x2f,
     /* In a kernel's own section. */
@@ -41,9 +42,11 @@ static const int64_t access_widths[] = {1, 1, 2, 2, 4, 8, 16, 0};
 
 /* What .nv.info says of one symbol. */
 struct function {
-    bool has_registers, has_stack;
-    uint32_t registers, stack;
+    int64_t registers, frame, stack; /* the stack includes the callees' frames */
 };
+
+/* For a stack whose size ptxas could not tell. */
+#define UNBOUNDED UINT32_MAX
 
 struct code_section {
     struct bytes attributes;
@@ -71,12 +74,14 @@ static bool read_function_attributes(struct cubin *cubin, struct bytes rest) {
         struct bytes value;
         uint32_t pair[2];
         if (!next_attribute(&rest, &attribute, &value)) return false;
-        if (attribute.name != ATTRIBUTE_REGISTERS && attribute.name != ATTRIBUTE_STACK) continue;
+        if (attribute.name != ATTRIBUTE_REGISTERS && attribute.name != ATTRIBUTE_FRAME &&
+            attribute.name != ATTRIBUTE_STACK)
+            continue;
         if (!bytes_next(&value, pair, sizeof pair) || pair[0] >= cubin->function_count) return false;
         struct function *function = &cubin->functions[pair[0]];
-        bool is_stack = attribute.name == ATTRIBUTE_STACK;
-        *(is_stack ? &function->has_stack : &function->has_registers) = true;
-        *(is_stack ? &function->stack : &function->registers) = pair[1];
+        if (attribute.name == ATTRIBUTE_REGISTERS) function->registers = pair[1];
+        if (attribute.name == ATTRIBUTE_FRAME) function->frame = pair[1];
+        if (attribute.name == ATTRIBUTE_STACK) function->stack = pair[1];
     }
     return true;
 }
@@ -168,11 +173,9 @@ static bool read_kernel(const struct cubin *cubin, const Elf64_Sym *symbol, cons
     figures[FIGURE_SHARED_BYTES] = (int64_t)shared;
     figures[FIGURE_CODE_BYTES] = (int64_t)symbol->st_size;
     figures[FIGURE_LANES] = LANES;
-    if (function->has_registers) figures[FIGURE_REGISTERS] = function->registers;
-    if (function->stack == UINT32_MAX)
-        figures[FIGURE_DYNAMIC_STACK] = true;
-    else if (function->has_stack)
-        figures[FIGURE_STACK_BYTES] = function->stack;
+    figures[FIGURE_REGISTERS] = function->registers;
+    figures[FIGURE_STACK_BYTES] = function->stack == UNBOUNDED ? function->frame : function->stack;
+    if (function->stack == UNBOUNDED) figures[FIGURE_DYNAMIC_STACK] = true;
     return read_kernel_attributes(cubin, symbol, figures);
 }
 
@@ -186,6 +189,8 @@ static struct cubin open_cubin(struct arena *arena, const struct elf *elf) {
                           .section_count = elf->section_table.size / sizeof(Elf64_Shdr)};
     cubin.functions = arena_alloc(arena, cubin.function_count * sizeof *cubin.functions);
     cubin.code_sections = arena_alloc(arena, cubin.section_count * sizeof *cubin.code_sections);
+    for (size_t i = 0; i < cubin.function_count; i++)
+        cubin.functions[i] = (struct function){UNKNOWN, UNKNOWN, UNKNOWN};
     return cubin;
 }
 

@@ -19,7 +19,7 @@ GAPS='.gaps[] | "\(.file) \(.gpu) \(.reason)"'
     run -0 offcc -O2 -fopenmp --offload-arch=sm_90,gfx90a -MD -c kernel.c --report
     assert_output "$(offcc --report kernel.o)"
     assert_files kernel.c kernel.d kernel.o
-    assert_equal "$(query "$PLACES" kernel.o)" $'kernel.o sm_90 main:4\nkernel.o gfx90a main:4'
+    assert_equal "$(query "$PLACES" kernel.o)" $'kernel.o gfx90a main:4\nkernel.o sm_90 main:4'
     run -0 query '.kernels[0] | "\(.source) \(.symbol)"' kernel.o
     assert_matches '^kernel.c __omp_offloading_.*_main_l4$'
 }
@@ -133,7 +133,7 @@ END
     fatbinary -64 --create all.fatbin --image3=kind=elf,sm={80\,file=sm_80,90\,file=sm_90}.cubin \
         --image3=kind=ptx,sm=75,file="$BATS_FILE_TMPDIR/kernels.ptx"
     compile_cuda --offload-arch=sm_90 --offload-host-only -Xclang -fcuda-include-gpubinary -Xclang all.fatbin -c -o one.o
-    filter='[.kernels[] | del(.file)]'
+    filter='[.kernels[] | del(.file)] | sort'
     assert_equal "$(query "$filter" one.o)" "$(query "$filter" sm_80.cubin sm_90.cubin)"
     assert_equal "$(query "$GAPS" all.fatbin)" "all.fatbin sm_75 ptx"
     ld -r --allow-multiple-definition one.o one.o -o two.o

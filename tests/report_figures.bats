@@ -96,4 +96,9 @@ END
     run -0 offcc -O2 -fopenmp --offload-arch=gfx90a -c recursive.c --report
     assert_matches ' [0-9]+\+ .* run:3$'
     assert_equal "$(query '.kernels[].dynamic_stack' recursive.o)" true
+
+    require_ptxas
+    offcc -O0 -g -fopenmp --offload-arch=sm_90 -Xcuda-ptxas -v -c recursive.c 2>ptxas.log
+    assert_equal "$(figures '.stack_bytes, .dynamic_stack' recursive.o)" \
+        "$(ptxas_figures ptxas.log | cut -d ' ' -f 1,4) true"
 }
