@@ -66,7 +66,7 @@ test: all
 	@TEST_PREFIX="$(abspath $(BUILD))" LLVM_BINDIR=$(LLVM_BINDIR) tests/run $(TESTS)
 
 files_named = $(sort $(shell find driver config passes runtime tests docs -type f \( $(1) \)))
-C_FILES = $(call files_named,-name '*.[ch]' -o -name '*.[ch]pp')
+C_FILES = $(call files_named,-name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.hip')
 SCRIPTS = $(wildcard .ci/*) $(call files_named,-name '*.bats' -o -name '*.bash' -o -perm -u+x)
 
 .PHONY: lint-format lint-shell lint-tidy
@@ -84,6 +84,7 @@ lint-tidy: $(addprefix tidy/,$(filter-out $(TIDY_ELSEWHERE),$(filter %.c %.cpp,$
 
 tidy/tests/%: TIDY_FLAGS += -fopenmp -Wno-conversion
 tidy/tests/programs/twice/%: TIDY_FLAGS += -DNAME=doubled -DFACTOR=2
+tidy/tests/cuda/%: TIDY_FLAGS += -DPREFIX=cuda
 tidy/docs/%: TIDY_FLAGS += -fopenmp
 tidy/%.cpp: SOURCE_FLAGS := $(filter-out -std=%,$(SOURCE_FLAGS))
 tidy/%: %

@@ -79,6 +79,7 @@ const char *clang_conflict_advice(const char *option) {
         {"--cuda-host-only", "for host code alone, give no arch (--profile=none)"},
         {"--cuda-device-only", "use --offload-device-only"},
         {"-fopenmp-target-jit", "leave it out: device code is finished when it is built"},
+        {"-mwavefrontsize64", "leave it out: each GPU's profile gives the width of its warps"},
         {"-working-directory", "change to that directory first"},
         {"-MJ", "have the build system write compile_commands.json"},
     };

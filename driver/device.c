@@ -50,7 +50,7 @@ struct step *device_add_passes(struct driver *driver, struct plan *plan, const c
     struct step *step = add_step(driver, plan, TOOL_PASSES, build);
     step->explains_failure = true;
     step->subject = settings;
-    WORDS_ADD(arena, &step->command, verb, arena_format(arena, "--dialect=%s", dialect_name(build->dialect)));
+    WORDS_ADD(arena, &step->command, verb, device_dialect_option(arena, build->dialect));
     settings_to_arguments(arena, settings, &step->command);
     WORDS_ADD(arena, &step->command, arena_format(arena, "--gpu=%s", build->gpu->name),
               arena_format(arena, "-O%c", build->optimization),
@@ -60,6 +60,13 @@ struct step *device_add_passes(struct driver *driver, struct plan *plan, const c
         WORDS_ADD(arena, &step->command, arena_format(arena, "--library=%s", libraries.items[i]));
     device_add_inspection(driver, step);
     return step;
+}
+
+static void pass_on(const struct driver *driver, const char *option, string_list *command) {
+    for (size_t i = 0; i < driver->options.arguments.count; i++) {
+        const char *passed = argument_value(&driver->options.arguments.items[i], option);
+        if (passed) WORDS_ADD(driver->arena, command, passed);
+    }
 }
 
 /* Without -c, so that the cubin is linked and the driver can load it. ptxas keeps full debug information only
@@ -73,10 +80,7 @@ static void add_ptxas_options(const struct driver *driver, const struct device_b
         WORDS_ADD(arena, command, "-g", "--dont-merge-basicblocks", "--return-at-end");
     else if (build->has_debug_info)
         WORDS_ADD(arena, command, "-lineinfo");
-    for (size_t i = 0; i < driver->options.arguments.count; i++) {
-        const char *passed = argument_value(&driver->options.arguments.items[i], "-Xcuda-ptxas");
-        if (passed) WORDS_ADD(arena, command, passed);
-    }
+    pass_on(driver, "-Xcuda-ptxas", command);
 }
 
 struct step *device_add_image(struct driver *driver, struct plan *plan, struct device_build *build) {
@@ -85,6 +89,12 @@ struct step *device_add_image(struct driver *driver, struct plan *plan, struct d
     struct step *step = add_step(driver, plan, is_ptx ? TOOL_PTXAS : TOOL_LLD, build);
     /* A simulator's image takes libm and the simulator from the program, but its own symbols must win over
        libomp's of the same names. */
+    if (is_ptx)
+        step->advice = (struct advice){"'gpu-name'|Unsupported .version",
+                                       arena_format(driver->arena,
+                                                    "this ptxas does not know %s; install a CUDA toolkit "
+                                                    "that does, or take %s out of the arch list",
+                                                    gpu->name, gpu->name)};
     if (is_ptx)
         add_ptxas_options(driver, build, &step->command);
     else
@@ -114,10 +124,52 @@ struct step *device_add_bundle(struct driver *driver, struct plan *plan, const s
     return step;
 }
 
+static bool includes_ptx(const struct driver *driver, const struct gpu *gpu) {
+    bool is_included = false;
+    for (size_t i = 0; i < driver->options.arguments.count; i++) {
+        const char *option = driver->options.arguments.items[i].words[0],
+                   *wanted = text_after(option, "--cuda-include-ptx=");
+        const char *named = wanted ? wanted : text_after(option, "--no-cuda-include-ptx=");
+        if (named && (text_is(named, "all") || text_is(named, gpu->name))) is_included = wanted != NULL;
+    }
+    return is_included;
+}
+
+struct step *device_add_fatbin(struct driver *driver, struct plan *plan, const struct device_build *builds,
+                               size_t count, const char *output) {
+    struct arena *arena = driver->arena;
+    if (builds->dialect == DIALECT_HIP) {
+        string_list images = {0};
+        for (size_t i = 0; i < count; i++)
+            LIST_PUSH(arena, &images, builds[i].image);
+        return device_add_bundle(driver, plan, builds, &images, "o", output);
+    }
+    struct step *step =
+        plan_add_tool(arena, plan, tools_find(&driver->tools, TOOL_FATBINARY), "bundling device code");
+    /* It would compress the PTX, and with it code that has debug information, which --report reads. */
+    WORDS_ADD(arena, &step->command, "-64", "--compress=false", "--create", output);
+    for (const struct device_build *build = builds; build < builds + count; build++) {
+        const char *number = build->gpu->processor + strlen("sm_");
+        WORDS_ADD(arena, &step->command,
+                  arena_format(arena, "--image3=kind=elf,sm=%s,file=%s", number, build->image));
+        if (includes_ptx(driver, build->gpu))
+            WORDS_ADD(arena, &step->command,
+                      arena_format(arena, "--image3=kind=ptx,sm=%s,file=%s", number, build->code));
+        step_follow(arena, step, build->last);
+    }
+    pass_on(driver, "-Xcuda-fatbinary", &step->command);
+    return step;
+}
+
+const char *device_dialect_option(struct arena *arena, enum dialect dialect) {
+    return arena_format(arena, "--dialect=%s", dialect_name(dialect));
+}
+
 void device_add_files(struct arena *arena, const struct device_build *build, string_list *arguments) {
     WORDS_ADD(arena, arguments, arena_format(arena, "--gpu=%s", build->gpu->name),
               arena_format(arena, "--summary=%s", build->summary),
               arena_format(arena, "--image=%s", build->image));
+    if (build->bitcode) WORDS_ADD(arena, arguments, arena_format(arena, "--bitcode=%s", build->bitcode));
 }
 
 char device_optimization(const string_list *words, char otherwise) {

@@ -15,7 +15,8 @@ struct device_build {
     char optimization; /* one of "0123sz" */
     bool has_debug_info;
     const char *summary, *code, *image;
-    struct step *last; /* the latest step so far */
+    const char *bitcode; /* of one source, for the link */
+    struct step *last;   /* the latest step so far */
 };
 
 /* A path for an intermediate file: temporary, or under -save-temps `stem` and `suffix` in the user's folder.
@@ -38,6 +39,12 @@ struct step *device_add_image(struct driver *driver, struct plan *plan, struct d
  */
 struct step *device_add_bundle(struct driver *driver, struct plan *plan, const struct device_build *builds,
                                const string_list *parts, const char *type, const char *output);
+
+/* Adds the step that packs the builds' images for CUDA's or HIP's runtime. */
+struct step *device_add_fatbin(struct driver *driver, struct plan *plan, const struct device_build *builds,
+                               size_t count, const char *output);
+
+const char *device_dialect_option(struct arena *arena, enum dialect dialect);
 
 /* Appends the arguments that tell `host` or `register` about one GPU's files. */
 void device_add_files(struct arena *arena, const struct device_build *build, string_list *arguments);

@@ -4,6 +4,7 @@
 
 #include "driver/messages.h"
 #include "driver/plan.h"
+#include "passes/container.h"
 
 struct source {
     const struct argument *argument;
@@ -49,8 +50,13 @@ bool compile_copy_if_stream(struct driver *driver, struct source *source);
 /* link_inputs.c: fills in `device_code_inputs`. */
 void link_find_device_code(struct driver *driver);
 
-/* link.c: whether the link needs anything of ours; and the link itself, after the steps already in `plan`. */
+/* link_runtimes.c: whether the link needs anything of ours; and if so, the records of its inputs and the
+   options that add the runtimes for them, which start with link_own_runtime. */
 bool link_needs_runtime(const struct driver *driver);
+bool link_choose_runtimes(struct driver *driver, record_list *inputs, string_list *options);
+const char *link_own_runtime(const struct driver *driver);
+
+/* link.c: the link, after the steps already in `plan`. */
 bool link_run(struct driver *driver, struct plan *plan);
 
 /* Prints the plan under -###, and otherwise runs it. */

@@ -8,55 +8,11 @@
 
 #include <unistd.h>
 
-static const char openmp_library[] = OFFCC_LLVM_LIBDIR "/libomp.so";
-static const char offload_library[] = OFFCC_LLVM_LIBDIR "/libomptarget.so";
-
-static bool has_device_code(const struct driver *driver) {
-    for (size_t i = 0; i < driver->sources.count; i++)
-        if (driver->sources.items[i].has_device_code) return true;
-    return driver->device_code_inputs.count > 0;
-}
-
-/* A partial link leaves everything to the final one. Under an offloading profile the runtime is offered even
-   if we see no device code: a linker script may bring some, and host code may call omp_target_alloc. */
-bool link_needs_runtime(const struct driver *driver) {
-    if (!driver->links || driver->options.links_partially) return false;
-    const struct settings *settings = &driver->link_settings;
-    return has_device_code(driver) ||
-           (settings->gpus.count && settings->openmp.value && !driver->options.links_statically);
-}
-
-static const char *runtime_archive(const struct driver *driver) {
-    return arena_format(driver->arena, "%s/liboffcc.a", driver->tools.own_folder);
-}
-
-static bool require_library(const char *path, const char *remedy) {
-    return access(path, R_OK) == 0 || diag_error(COMMAND_LINE, "cannot find '%s'; %s", path, remedy);
-}
-
-static bool check_runtime(const struct driver *driver) {
-    if (driver->options.links_statically)
-        return diag_error(COMMAND_LINE, "a program with device code cannot be linked statically, as "
-                                        "libomptarget is a shared library; leave out -static");
-    return require_library(runtime_archive(driver), "build or install offcc again") &&
-           require_library(openmp_library, "install the package libomp-22-dev") &&
-           require_library(offload_library, "install the package liboffload-22-dev");
-}
-
-/* The libraries go by their paths, as LLVM's folder also holds a libgomp that -L would expose. libomp looks
-   for libomptarget among the libraries after itself, so it always comes first. A distribution puts both on
-   the loader's path; any other LLVM needs a run path. */
-static void add_runtime(const struct driver *driver, string_list *command) {
-    struct arena *arena = driver->arena;
-    WORDS_ADD(arena, command, "-Xlinker", runtime_archive(driver),
-              "-Wl,--push-state,-Bdynamic,--no-as-needed", "-Xlinker", openmp_library, "-Wl,--as-needed",
-              "-Xlinker", offload_library, "-latomic", "-Wl,--pop-state");
-    if (!text_after(OFFCC_LLVM_LIBDIR, "/usr/lib"))
-        WORDS_ADD(arena, command, "-Xlinker", "-rpath", "-Xlinker", OFFCC_LLVM_LIBDIR);
-}
+/* They would have clang link device code, which we do unasked. */
+static const char device_link_options[] = "-fgpu-rdc -fno-gpu-rdc -fcuda-rdc --hip-link --offload-link";
 
 /* Objects that do not exist yet go through -Xlinker, which keeps their place but is not checked. */
-static string_list link_question(struct driver *driver) {
+static string_list link_question(struct driver *driver, const string_list *runtimes) {
     struct arena *arena = driver->arena;
     string_list command = clang_command(driver, &driver->link_flags);
     const struct source *source = driver->sources.items;
@@ -65,11 +21,12 @@ static string_list link_question(struct driver *driver) {
         if (argument->kind == ARGUMENT_SOURCE) {
             if (source->object) WORDS_ADD(arena, &command, "-Xlinker", source->object);
             source++;
-        } else if (argument->kind != ARGUMENT_LANGUAGE) {
+        } else if (argument->kind != ARGUMENT_LANGUAGE &&
+                   !word_is_among(argument->words[0], device_link_options)) {
             words_add(arena, &command, argument->words, argument->word_count);
         }
     }
-    if (link_needs_runtime(driver)) add_runtime(driver, &command);
+    words_add(arena, &command, runtimes->items, runtimes->count);
     if (driver->sources.count) WORDS_ADD(arena, &command, "-Qunused-arguments");
     return command;
 }
@@ -87,11 +44,12 @@ static struct step *add_link(struct driver *driver, struct plan *plan, string_li
 }
 
 static string_list with_registration(const struct driver *driver, const string_list *job,
-                                     const char *object) {
-    const char *archive = runtime_archive(driver);
+                                     const string_list *objects) {
+    const char *archive = link_own_runtime(driver);
     string_list command = {0};
     for (size_t i = 0; i < job->count; i++) {
-        if (text_is(job->items[i], archive)) WORDS_ADD(driver->arena, &command, object);
+        if (text_is(job->items[i], archive))
+            words_add(driver->arena, &command, objects->items, objects->count);
         WORDS_ADD(driver->arena, &command, job->items[i]);
     }
     return command;
@@ -113,35 +71,66 @@ static bool asks_for_debug_info(const struct driver *driver) {
     return level ? !text_is(level, "0") : words_contain(&driver->link_flags, "-g");
 }
 
-/* Plans all that follows `first`, the link that wrote `program`. */
-static void plan_finishing(struct driver *driver, struct plan *plan, const struct step *first,
-                           const char *program, const gpu_list *gpus, char optimization) {
+/* The device code of one dialect that awaits the link. */
+struct unfinished {
+    gpu_list gpus; /* empty if there is none */
+    char optimization;
+};
+
+/* Returns the object that registers the finished code. */
+static const char *plan_dialect(struct driver *driver, struct plan *plan, const char *output,
+                                const char *program, enum dialect dialect,
+                                const struct unfinished *unfinished) {
     struct arena *arena = driver->arena;
-    const char *stem = arena_format(arena, "%s-linked", path_name(first->output));
+    bool is_openmp = dialect == DIALECT_OPENMP;
+    const char *stem =
+        arena_format(arena, "%s-%s", path_name(output), is_openmp ? "linked" : dialect_name(dialect));
+    size_t first_step = plan->steps.count;
+    struct device_build *builds = arena_alloc(arena, unfinished->gpus.count * sizeof *builds);
     string_list files = {0};
-    for (size_t i = 0; i < gpus->count; i++) {
-        const struct gpu *gpu = gpus->items[i];
-        struct device_build build = {.gpu = gpu,
-                                     .activity = arena_format(arena, "linking device code for %s", gpu->name),
-                                     .optimization = optimization,
-                                     .has_debug_info = asks_for_debug_info(driver)};
-        device_name_files(driver, plan, stem, &build);
-        struct step *passes = device_add_passes(driver, plan, "link", &driver->link_settings, &build);
-        WORDS_ADD(arena, &passes->command, program, "-o", build.code);
-        device_add_image(driver, plan, &build);
-        device_add_files(arena, &build, &files);
+    for (size_t i = 0; i < unfinished->gpus.count; i++) {
+        const struct gpu *gpu = unfinished->gpus.items[i];
+        builds[i] =
+            (struct device_build){.gpu = gpu,
+                                  .dialect = dialect,
+                                  .activity = arena_format(arena, "linking device code for %s", gpu->name),
+                                  .optimization = unfinished->optimization,
+                                  .has_debug_info = asks_for_debug_info(driver)};
+        device_name_files(driver, plan, stem, &builds[i]);
+        struct step *passes = device_add_passes(driver, plan, "link", &driver->link_settings, &builds[i]);
+        WORDS_ADD(arena, &passes->command, program, "-o", builds[i].code);
+        device_add_image(driver, plan, &builds[i]);
+        device_add_files(arena, &builds[i], &files);
+    }
+    if (!is_openmp) {
+        const char *fatbin = device_intermediate(driver, plan, stem, ".fatbin");
+        device_add_fatbin(driver, plan, builds, unfinished->gpus.count, fatbin);
+        WORDS_ADD(arena, &files, arena_format(arena, "--fatbin=%s", fatbin));
     }
     size_t earlier_count = plan->steps.count;
     const char *object = device_intermediate(driver, plan, stem, "-register.o");
     struct step *step =
         plan_add_tool(arena, plan, tools_find(&driver->tools, TOOL_PASSES), "registering device code");
     step->explains_failure = true;
-    WORDS_ADD(arena, &step->command, "register");
+    WORDS_ADD(arena, &step->command, "register", device_dialect_option(arena, dialect));
     words_add(arena, &step->command, files.items, files.count);
     WORDS_ADD(arena, &step->command, "-o", object);
-    for (size_t i = 0; i < earlier_count; i++)
+    for (size_t i = first_step; i < earlier_count; i++)
         step_follow(arena, step, plan->steps.items[i]);
-    add_link(driver, plan, with_registration(driver, &first->command, object));
+    return object;
+}
+
+/* All that follows `first`, the link that wrote `program`; no steps if nothing is unfinished. */
+static struct plan plan_finishing(struct driver *driver, const struct step *first, const char *program,
+                                  const struct unfinished all[DIALECTS]) {
+    struct plan plan = {0};
+    string_list objects = {0};
+    for (enum dialect dialect = 0; dialect < DIALECTS; dialect++)
+        if (all[dialect].gpus.count)
+            WORDS_ADD(driver->arena, &objects,
+                      plan_dialect(driver, &plan, first->output, program, dialect, &all[dialect]));
+    if (objects.count) add_link(driver, &plan, with_registration(driver, &first->command, &objects));
+    return plan;
 }
 
 static bool any_awaits_link(const record_list *records) {
@@ -150,25 +139,11 @@ static bool any_awaits_link(const record_list *records) {
     return false;
 }
 
-/* Under -###, nothing is compiled, so whether there will be a second link is not known. */
-static bool print_finishing(struct driver *driver, const struct step *first, const record_list *inputs) {
-    const struct settings *settings = &driver->link_settings;
-    gpu_list gpus = {0};
-    char optimization = link_optimization(inputs);
-    if (driver->sources.count && driver->sources.items[0].has_device_code) {
-        for (size_t i = 0; i < settings->gpus.count; i++)
-            LIST_PUSH(driver->arena, &gpus, settings->gpus.items[i]);
-        string_list question = link_question(driver);
-        optimization = device_optimization(&question, optimization);
-    } else if (any_awaits_link(inputs) &&
-               !link_common_gpus(driver->arena, driver->config, inputs, inputs, &gpus)) {
-        return false;
-    }
-    if (!gpus.count) return true;
-    struct plan plan = {0};
-    plan_finishing(driver, &plan, first, first->output, &gpus, optimization);
-    fputs(" # if any device code is still unfinished:\n", stderr);
-    return driver_carry_out(driver, &plan);
+static record_list records_of(struct arena *arena, const record_list *all, enum dialect dialect) {
+    record_list records = {0};
+    for (size_t i = 0; i < all->count; i++)
+        if (all->items[i].dialect == dialect) LIST_PUSH(arena, &records, all->items[i]);
+    return records;
 }
 
 static void warn_of_absent_gpus(const struct driver *driver, const gpu_list *gpus) {
@@ -184,28 +159,62 @@ static void warn_of_absent_gpus(const struct driver *driver, const gpu_list *gpu
     }
 }
 
+static bool find_unfinished(struct driver *driver, const record_list *program, const record_list *inputs,
+                            struct unfinished all[DIALECTS]) {
+    for (enum dialect dialect = 0; dialect < DIALECTS; dialect++) {
+        record_list records = records_of(driver->arena, program, dialect);
+        gpu_list gpus = {0};
+        if (!link_common_gpus(driver->arena, driver->config, &records, inputs, &gpus)) return false;
+        /* A simulator takes the place of the driver that CUDA needs. */
+        if (gpus.count && gpus.items[0]->simulated &&
+            !link_common_gpus(driver->arena, driver->config, program, inputs, &(gpu_list){0}))
+            return false;
+        if (dialect == DIALECT_OPENMP) warn_of_absent_gpus(driver, &gpus);
+        all[dialect] = (struct unfinished){any_awaits_link(&records) ? gpus : (gpu_list){0},
+                                           link_optimization(&records)};
+    }
+    return true;
+}
+
+/* Under -###, nothing is compiled, so whether there will be a second link is not known. */
+static bool print_finishing(struct driver *driver, const struct step *first, const string_list *question,
+                            const record_list *inputs) {
+    struct unfinished all[DIALECTS];
+    if (!find_unfinished(driver, inputs, inputs, all)) return false;
+    for (size_t i = 0; i < driver->sources.count; i++) {
+        const struct source *source = &driver->sources.items[i];
+        struct unfinished *unfinished = &all[source->dialect];
+        if (!source->has_device_code || unfinished->gpus.count) continue;
+        if (source->dialect != DIALECT_OPENMP && !options_last_value(&driver->options, "-fgpu-rdc") &&
+            !words_contain(&source->flags, "-fgpu-rdc"))
+            continue;
+        for (size_t j = 0; j < source->settings.gpus.count; j++)
+            LIST_PUSH(driver->arena, &unfinished->gpus, source->settings.gpus.items[j]);
+        unfinished->optimization = device_optimization(question, unfinished->optimization);
+    }
+    struct plan plan = plan_finishing(driver, first, first->output, all);
+    if (plan.steps.count) fputs(" # if any device code is still unfinished:\n", stderr);
+    return driver_carry_out(driver, &plan);
+}
+
 static bool finish(struct driver *driver, const struct step *first, const record_list *inputs) {
     record_list records = {0};
-    gpu_list gpus = {0};
+    struct unfinished all[DIALECTS];
     if (access(first->staged, F_OK) == 0 && !container_read(driver->arena, first->staged, &records))
         return false;
-    if (!link_common_gpus(driver->arena, driver->config, &records, inputs, &gpus)) return false;
-    warn_of_absent_gpus(driver, &gpus);
-    if (!any_awaits_link(&records))
-        return workspace_publish(&driver->workspace, first->staged, first->output);
-    struct plan plan = {0};
-    plan_finishing(driver, &plan, first, first->staged, &gpus, link_optimization(&records));
-    return driver_carry_out(driver, &plan);
+    if (!find_unfinished(driver, &records, inputs, all)) return false;
+    struct plan plan = plan_finishing(driver, first, first->staged, all);
+    return plan.steps.count ? driver_carry_out(driver, &plan)
+                            : workspace_publish(&driver->workspace, first->staged, first->output);
 }
 
 bool link_run(struct driver *driver, struct plan *plan) {
     bool needs_runtime = link_needs_runtime(driver);
-    if (needs_runtime && !check_runtime(driver)) return false;
     record_list inputs = {0};
-    for (size_t i = 0; i < driver->device_code_inputs.count; i++)
-        if (!container_read(driver->arena, driver->device_code_inputs.items[i], &inputs)) return false;
+    string_list runtimes = {0};
+    if (needs_runtime && !link_choose_runtimes(driver, &inputs, &runtimes)) return false;
 
-    string_list question = link_question(driver);
+    string_list question = link_question(driver, &runtimes);
     job_list jobs;
     if (!clang_ask_jobs(driver, &question, &jobs)) return false;
     if (jobs.count != 1 || !job_value(&jobs.items[0], "-o"))
@@ -215,7 +224,7 @@ bool link_run(struct driver *driver, struct plan *plan) {
     first->holds_output = needs_runtime;
     if (!driver_carry_out(driver, plan)) return false;
     if (!needs_runtime) return true;
-    if (driver->options.dry_run) return print_finishing(driver, first, &inputs);
+    if (driver->options.dry_run) return print_finishing(driver, first, &question, &inputs);
     if (finish(driver, first, &inputs)) return true;
     workspace_withdraw(first->output);
     return false;

@@ -31,10 +31,17 @@ static const struct {
     {"-mlink-builtin-bitcode", 1}, /* the passes link the libraries */
 };
 
+void offload_add_arches(struct arena *arena, const struct source *source, string_list *flags) {
+    for (size_t i = 0; i < source->settings.gpus.count; i++)
+        WORDS_ADD(arena, flags,
+                  arena_format(arena, "--offload-arch=%s", source->settings.gpus.items[i]->processor));
+}
+
 /* clang compiles OpenCL for one GPU at a time. */
 bool offload_ask_jobs(struct driver *driver, const struct source *source, job_list *jobs) {
     string_list flags = {0};
     if (source->dialect == DIALECT_OPENMP) openmp_add_flags(driver, source, &flags);
+    if (source->dialect >= DIALECT_CUDA && !cuda_add_flags(driver, source, &flags)) return false;
     if (source->dialect != DIALECT_OPENCL) return compile_ask_jobs(driver, source, &flags, jobs);
     *jobs = (job_list){0};
     for (size_t i = 0; i < source->settings.gpus.count; i++) {
@@ -134,6 +141,14 @@ static struct step *add_front_end(struct offload *offload, string_list job, cons
     if (offload->depfile) {
         const char *part = workspace_file(&offload->driver->workspace, "headers.d");
         LIST_PUSH(offload->arena, &offload->depfile->parts, part);
+        /* For CUDA and HIP, clang asks only the host's. */
+        if (!job_value(&job, "-dependency-file")) {
+            const string_list *host = &offload->host_jobs.items[0];
+            const char *added[] = {job_value(host, "-MT"), "-MT", part, "-dependency-file"};
+            for (size_t i = 0; i < COUNT_OF(added); i++)
+                job_insert(offload->arena, &job, added[i]);
+            if (words_contain(host, "-sys-header-deps")) job_insert(offload->arena, &job, "-sys-header-deps");
+        }
         job_set_value(&job, "-dependency-file", part);
         job_remove(&job, "-MP", 0);
     }
@@ -211,12 +226,12 @@ static struct step *plan_front_ends_only(struct offload *offload) {
     return offload->host_front_end ? offload->host_front_end : offload->builds[0].last;
 }
 
-const char *offload_add_gpu(struct offload *offload, size_t index, bool must_finish, const char *emitted) {
+void offload_add_gpu(struct offload *offload, size_t index, bool must_finish, const char *emitted) {
     struct arena *arena = offload->arena;
     struct device_build *build = &offload->builds[index];
     string_list *job = &offload->device_jobs[index];
     const char *unoptimized = offload_file(offload, build->gpu, ".clang.ll");
-    const char *bitcode = offload_file(offload, build->gpu, ".bc");
+    build->bitcode = offload_file(offload, build->gpu, ".bc");
     device_name_files(offload->driver, offload->plan, offload->source->stem, build);
     build->optimization = device_optimization(job, build->optimization);
     for (size_t i = 0; i < job->count; i++)
@@ -232,14 +247,13 @@ const char *offload_add_gpu(struct offload *offload, size_t index, bool must_fin
         device_add_passes(offload->driver, offload->plan, "device", &offload->source->settings, build);
     if (offload->host_bitcode)
         WORDS_ADD(arena, &passes->command, arena_format(arena, "--host=%s", offload->host_bitcode));
-    WORDS_ADD(arena, &passes->command, unoptimized, arena_format(arena, "--bitcode=%s", bitcode), "-o",
+    WORDS_ADD(arena, &passes->command, unoptimized, arena_format(arena, "--bitcode=%s", build->bitcode), "-o",
               build->code);
     if (must_finish) WORDS_ADD(arena, &passes->command, "--must-finish");
     if (emitted)
         WORDS_ADD(arena, &passes->command, arena_format(arena, "--emit=%s", emitted));
     else
         device_add_image(offload->driver, offload->plan, build)->only_if = must_finish ? NULL : build->code;
-    return bitcode;
 }
 
 struct step *offload_plan_device_only(struct offload *offload) {
@@ -280,7 +294,7 @@ struct step *offload_add_host_back_end(struct offload *offload, const char *bitc
     struct step *step = plan_add_tool(arena, offload->plan, tools_find(&offload->driver->tools, TOOL_PASSES),
                                       offload_host_activity(offload));
     step->explains_failure = true;
-    WORDS_ADD(arena, &step->command, "host", bitcode);
+    WORDS_ADD(arena, &step->command, "host", device_dialect_option(arena, offload->source->dialect), bitcode);
     words_add(arena, &step->command, arguments->items, arguments->count);
     step_follow(arena, step, offload->host_front_end);
     WORDS_ADD(arena, &step->command, "-o", embedded);
@@ -298,6 +312,7 @@ struct step *offload_add_host_back_end(struct offload *offload, const char *bitc
 }
 
 static struct step *plan_compilation(struct offload *offload) {
+    if (offload->source->dialect >= DIALECT_CUDA) return cuda_plan(offload);
     return offload->source->dialect == DIALECT_OPENMP ? openmp_plan(offload) : opencl_plan(offload);
 }
 
@@ -319,6 +334,7 @@ struct step *offload_plan(struct driver *driver, struct source *source, const jo
         offload.builds[i].activity = arena_format(arena, "compiling %s for %s", source->path, gpu->name);
     }
     if (!sort_jobs(&offload, jobs)) return NULL;
+    if (source->dialect >= DIALECT_CUDA) cuda_prepare_jobs(&offload);
     start_depfile(&offload);
     struct step *result =
         driver->options.mode >= MODE_SYNTAX ? plan_front_ends_only(&offload) : plan_compilation(&offload);

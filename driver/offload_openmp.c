@@ -8,9 +8,7 @@ void openmp_add_flags(struct driver *driver, const struct source *source, string
     struct arena *arena = driver->arena;
     /* Our own folder holds no toolkit, so the IR does not depend on which CUDA is installed, if any. */
     WORDS_ADD(arena, flags, "-nogpulib", arena_format(arena, "--cuda-path=%s", driver->tools.own_folder));
-    for (size_t i = 0; i < source->settings.gpus.count; i++)
-        WORDS_ADD(arena, flags,
-                  arena_format(arena, "--offload-arch=%s", source->settings.gpus.items[i]->processor));
+    offload_add_arches(arena, source, flags);
 }
 
 struct step *openmp_plan(struct offload *offload) {
@@ -22,9 +20,8 @@ struct step *openmp_plan(struct offload *offload) {
 
     string_list files = {0};
     for (size_t i = 0; i < offload->gpu_count; i++) {
-        const char *bitcode = offload_add_gpu(offload, i, false, NULL);
+        offload_add_gpu(offload, i, false, NULL);
         device_add_files(arena, &offload->builds[i], &files);
-        WORDS_ADD(arena, &files, arena_format(arena, "--bitcode=%s", bitcode));
     }
     return offload_add_host_back_end(offload, offload->host_bitcode, &files);
 }

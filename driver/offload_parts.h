@@ -24,6 +24,8 @@ struct offload {
     const char *host_bitcode; /* if the device front ends read it */
 };
 
+void offload_add_arches(struct arena *arena, const struct source *source, string_list *flags);
+
 /* A path for one of the source's intermediate files; `gpu` is null for the host's. */
 const char *offload_file(const struct offload *offload, const struct gpu *gpu, const char *suffix);
 const char *offload_host_activity(const struct offload *offload);
@@ -32,8 +34,8 @@ const char *offload_host_activity(const struct offload *offload);
 const char *offload_add_host_front_end(struct offload *offload);
 
 /* Adds one GPU's front end and passes, and then with no `emitted` form the step that makes its image, if the
-   passes have finished the code. Returns the path of the bitcode that they leave. */
-const char *offload_add_gpu(struct offload *offload, size_t index, bool must_finish, const char *emitted);
+   passes have finished the code. */
+void offload_add_gpu(struct offload *offload, size_t index, bool must_finish, const char *emitted);
 
 /* Adds `offcc-passes host`, with these further arguments, and then the rest of the host's jobs. */
 struct step *offload_add_host_back_end(struct offload *offload, const char *bitcode,
@@ -49,6 +51,7 @@ struct step *openmp_plan(struct offload *offload);
 void opencl_add_flags(struct driver *driver, const struct gpu *gpu, string_list *flags);
 struct step *opencl_plan(struct offload *offload);
 bool cuda_add_flags(struct driver *driver, const struct source *source, string_list *flags);
+void cuda_prepare_jobs(struct offload *offload); /* also where there are only front ends */
 struct step *cuda_plan(struct offload *offload);
 
 #endif

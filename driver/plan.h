@@ -6,6 +6,11 @@
 #include "driver/tools.h"
 #include "driver/workspace.h"
 
+/* What to say when a tool fails with one of some phrases, which '|' separates. */
+struct advice {
+    const char *phrases, *text;
+};
+
 struct step {
     const char *activity;    /* for messages: "compiling x.c for sm_90" */
     string_list command;     /* or, with none, ... */
@@ -23,8 +28,9 @@ struct step {
     bool holds_output; /* leaves that last move to the plan's owner */
 
     bool explains_failure; /* says itself what went wrong, as a compiler does */
-    bool is_for_gpu;       /* so its messages need a word on which GPU */
-    const void *subject;   /* of the steps with one subject, only the first to say a thing is heard */
+    struct advice advice;
+    bool is_for_gpu;     /* so its messages need a word on which GPU */
+    const void *subject; /* of the steps with one subject, only the first to say a thing is heard */
 
     /* Filled in by plan_run: */
     enum { STEP_WAITING, STEP_RUNNING, STEP_DONE, STEP_FAILED, STEP_ABANDONED } state;

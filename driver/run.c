@@ -6,6 +6,7 @@
 #include "driver/words.h"
 
 #include <sched.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -67,6 +68,16 @@ static void start_ready_steps(struct runner *runner, size_t cores) {
     }
 }
 
+static void advise(struct arena *arena, struct advice advice, const char *said) {
+    string_list phrases = {0};
+    if (advice.text) words_add_split(arena, &phrases, advice.phrases, '|');
+    for (size_t i = 0; i < phrases.count; i++) {
+        if (!strstr(said, phrases.items[i])) continue;
+        diag_note(COMMAND_LINE, "%s", advice.text);
+        return;
+    }
+}
+
 /* Shows what a finished process said, and how it failed if it did not say so itself. */
 static bool relay(struct runner *runner, const struct step *step, const struct process *process) {
     if (runner->verbose) step_print(step);
@@ -79,6 +90,7 @@ static bool relay(struct runner *runner, const struct step *step, const struct p
         process_report(process, step->command.items[0], step->activity);
     else if (step->is_for_gpu && said_more)
         diag_note(COMMAND_LINE, "while %s", step->activity);
+    advise(runner->arena, step->advice, process->stderr_text);
     return false;
 }
 

@@ -30,11 +30,9 @@ static string_list flags_for_clang(const struct driver *driver, const struct set
 
 static bool refuse(const struct source *source, const char *what) {
     diag_error((struct origin){.file = source->path}, "offcc cannot compile %s for a GPU yet", what);
-    diag_note(
-        source->settings.gpus_origin,
-        "'%s' was asked for%s; offloading takes OpenMP in C and C++, and without an arch clang compiles "
-        "this file by itself",
-        source->settings.gpus.items[0]->name, source->settings.gpus_origin.file ? " here" : "");
+    diag_note(source->settings.gpus_origin,
+              "'%s' was asked for%s; without an arch, clang compiles this file by itself",
+              source->settings.gpus.items[0]->name, source->settings.gpus_origin.file ? " here" : "");
     return false;
 }
 
@@ -50,6 +48,22 @@ static bool check_offload_options(const struct options *options) {
     return true;
 }
 
+/* CUDA is for NVIDIA's GPUs and HIP for AMD's, so that one profile can serve a project that has both. */
+static bool keep_vendors_gpus(struct arena *arena, struct source *source) {
+    struct settings *settings = &source->settings, all = *settings;
+    bool is_cuda = source->dialect == DIALECT_CUDA;
+    settings->gpus = (__typeof__(all.gpus)){0};
+    for (size_t i = 0; i < all.gpus.count; i++)
+        if (!all.gpus.items[i]->simulated && (all.gpus.items[i]->vendor == VENDOR_NVIDIA) == is_cuda)
+            LIST_PUSH(arena, &settings->gpus, all.gpus.items[i]);
+    if (settings->gpus.count) return true;
+    diag_error((struct origin){.file = source->path}, "%s cannot be compiled for %s",
+               is_cuda ? "CUDA" : "HIP", all.gpus.items[0]->name);
+    diag_note(all.gpus_origin, "it needs a real %s in the arch list",
+              is_cuda ? "NVIDIA GPU, such as sm_90," : "AMD GPU, such as gfx90a,");
+    return false;
+}
+
 /* A source that asks for a GPU either gets device code or is refused: it never stays on the host unsaid. */
 static bool find_device_code(const struct driver *driver, struct source *source) {
     static const enum dialect dialects[LANGUAGE_OTHER + 1] = {
@@ -59,7 +73,7 @@ static bool find_device_code(const struct driver *driver, struct source *source)
     enum mode mode = driver->options.mode;
     if (!settings->gpus.count || type->form == FORM_LOWERED) return true;
     source->dialect = dialects[type->language];
-    if (source->dialect > DIALECT_OPENCL) return refuse(source, type->name);
+    if (source->dialect >= DIALECT_CUDA && !keep_vendors_gpus(driver->arena, source)) return false;
     bool has_directives = source->dialect == DIALECT_OPENMP;
     if (has_directives && settings->openacc.value) return refuse(source, "OpenACC");
     if ((has_directives && !settings->openmp.value) || mode == MODE_HOST_TOOL) return true;
@@ -87,8 +101,8 @@ static bool resolve_source(struct driver *driver, const struct argument *argumen
         return false;
     if (options->device_only && !source.has_device_code)
         return diag_error((struct origin){.file = source.path},
-                          "--offload-device-only needs device code; give a C or C++ source %s",
-                          source.settings.gpus.count ? "and -fopenmp" : "and --offload-arch");
+                          "--offload-device-only needs device code; give a source and %s",
+                          source.settings.gpus.count ? "-fopenmp" : "--offload-arch");
     if (source.has_device_code && options->output && is_same_file(source.path, options->output))
         return diag_error(COMMAND_LINE, "the output '%s' is the source itself", options->output);
     source.flags = flags_for_clang(driver, &source.settings, language);

@@ -19,7 +19,7 @@
 struct header {
     char magic[8];
     uint32_t version;
-    uint8_t kind, awaits_link, optimization, reserved;
+    uint8_t kind, awaits_link, optimization, dialect;
     uint64_t checksum; /* of the whole record, with this field zero */
     uint64_t size;     /* of the whole record, padding included */
     uint64_t code_offset, code_size;
@@ -61,6 +61,7 @@ struct bytes container_encode(struct arena *arena, const struct record *record, 
     struct header header = {
         .version = CONTAINER_VERSION,
         .kind = (uint8_t)record->kind,
+        .dialect = (uint8_t)record->dialect,
         .awaits_link = record->awaits_link,
         .optimization = (uint8_t)record->optimization,
         .size = aligned(names_end) + aligned(record->code.size),
@@ -72,7 +73,7 @@ struct bytes container_encode(struct arena *arena, const struct record *record, 
     char *start = arena_alloc(arena, header.size), *next = start + sizeof header;
     for (size_t i = 0; i < COUNT_OF(names); i++)
         next = stpcpy(next, names[i]) + 1;
-    memcpy(start + header.code_offset, record->code.start, record->code.size);
+    if (record->code.size) memcpy(start + header.code_offset, record->code.start, record->code.size);
     memcpy(start, &header, sizeof header);
     header.checksum = checksum((struct bytes){start, header.size});
     memcpy(start, &header, sizeof header);
@@ -90,7 +91,8 @@ static bool decode(struct arena *arena, struct bytes stored, const struct header
                    struct record *record) {
     struct bytes names, code;
     if (header->version != CONTAINER_VERSION || checksum(stored) != header->checksum) return false;
-    if (header->kind != RECORD_IMAGE && header->kind != RECORD_BITCODE) return false;
+    if (header->kind < RECORD_IMAGE || header->kind > RECORD_NOTE || header->dialect >= DIALECTS)
+        return false;
     if (!header->optimization || !strchr("0123sz", header->optimization)) return false;
     if (!bytes_slice(stored, 0, header->code_offset, &names)) return false;
     if (!bytes_slice(stored, header->code_offset, header->code_size, &code)) return false;
@@ -104,6 +106,7 @@ static bool decode(struct arena *arena, struct bytes stored, const struct header
         offset += strlen(name) + 1;
     }
     record->kind = (enum record_kind)header->kind;
+    record->dialect = (enum dialect)header->dialect;
     record->awaits_link = header->awaits_link;
     record->optimization = (char)header->optimization;
     record->code = (struct bytes){arena_copy(arena, code.start, code.size), code.size};

@@ -5,6 +5,7 @@
 
 #include "config/base/arena.h"
 #include "passes/container_bytes.h"
+#include "passes/dialect.h"
 
 #define CONTAINER_SECTION "offcc_device"
 #define CONTAINER_SYMBOL "__offcc_device_code"
@@ -12,11 +13,13 @@
 
 enum { CONTAINER_VERSION = 1, CONTAINER_ALIGNMENT = 16 };
 
-enum record_kind { RECORD_IMAGE = 1, RECORD_BITCODE = 2 };
+/* A note has no code: it stands for what a CUDA or HIP source has in its fat binary. */
+enum record_kind { RECORD_IMAGE = 1, RECORD_BITCODE = 2, RECORD_NOTE = 3 };
 
 /* One source's code for one GPU. */
 struct record {
     enum record_kind kind;
+    enum dialect dialect;
     bool awaits_link;  /* bitcode whose kernels or variables exist only once the link has finished it */
     char optimization; /* what followed -O: one of "0123sz" */
     const char *gpu;

@@ -6,7 +6,7 @@
 enum { REGISTRATION_PRIORITY = 101 };
 enum { ROW_ALIGNMENT = 8 };
 
-static LLVMValueRef add_constant(struct unit *host, const char *name, LLVMValueRef contents) {
+LLVMValueRef embed_constant(struct unit *host, const char *name, LLVMValueRef contents) {
     LLVMValueRef global = LLVMAddGlobal(host->module, LLVMTypeOf(contents), name);
     LLVMSetInitializer(global, contents);
     LLVMSetGlobalConstant(global, true);
@@ -30,7 +30,7 @@ static LLVMValueRef byte_at(struct unit *host, LLVMValueRef global, uint64_t off
 static void define_marker(struct unit *host) {
     if (LLVMGetNamedGlobal(host->module, CONTAINER_SYMBOL)) return;
     LLVMValueRef marker =
-        add_constant(host, CONTAINER_SYMBOL, LLVMConstInt(host->i8, CONTAINER_VERSION, false));
+        embed_constant(host, CONTAINER_SYMBOL, LLVMConstInt(host->i8, CONTAINER_VERSION, false));
     LLVMSetLinkage(marker, LLVMWeakAnyLinkage);
     LLVMSetVisibility(marker, LLVMHiddenVisibility);
 }
@@ -38,7 +38,7 @@ static void define_marker(struct unit *host) {
 struct extent embed_record(struct unit *host, const struct record *record) {
     size_t offset;
     struct bytes stored = container_encode(&host->arena, record, &offset);
-    LLVMValueRef global = add_constant(
+    LLVMValueRef global = embed_constant(
         host, ".offcc.record", LLVMConstStringInContext2(host->context, stored.start, stored.size, true));
     place_for_linker(host, global, CONTAINER_SECTION, CONTAINER_ALIGNMENT);
     define_marker(host);
@@ -54,8 +54,8 @@ static LLVMValueRef add_table(struct unit *host, const entry_list *entries) {
         LIST_PUSH(&host->arena, &rows,
                   entries_build_row(
                       host, &(struct offload_entry){.name = "", .address = LLVMConstNull(host->ptr)}));
-    return add_constant(host, ".offcc.entries",
-                        LLVMConstArray2(LLVMTypeOf(rows.items[0]), rows.items, rows.count));
+    return embed_constant(host, ".offcc.entries",
+                          LLVMConstArray2(LLVMTypeOf(rows.items[0]), rows.items, rows.count));
 }
 
 struct extent embed_private_entries(struct unit *host, const entry_list *entries) {
@@ -64,10 +64,13 @@ struct extent embed_private_entries(struct unit *host, const entry_list *entries
         table, byte_at(host, table, LLVMABISizeOfType(host->layout, LLVMGlobalGetValueType(table)))};
 }
 
-void embed_deferred_entries(struct unit *host, const entry_list *entries) {
-    LLVMValueRef table = add_table(host, entries);
+void embed_in_section(struct unit *host, LLVMValueRef table, const char *section) {
     LLVMSetGlobalConstant(table, false); /* so that the section's flags do not depend on -fPIC */
-    place_for_linker(host, table, DEFERRED_SECTION, ROW_ALIGNMENT);
+    place_for_linker(host, table, section, ROW_ALIGNMENT);
+}
+
+void embed_deferred_entries(struct unit *host, const entry_list *entries) {
+    embed_in_section(host, add_table(host, entries), DEFERRED_SECTION);
 }
 
 static LLVMValueRef linker_symbol(struct unit *host, const char *name) {
@@ -76,9 +79,13 @@ static LLVMValueRef linker_symbol(struct unit *host, const char *name) {
     return symbol;
 }
 
+struct extent embed_section(struct unit *host, const char *section) {
+    return (struct extent){linker_symbol(host, arena_format(&host->arena, "__start_%s", section)),
+                           linker_symbol(host, arena_format(&host->arena, "__stop_%s", section))};
+}
+
 struct extent embed_all_deferred_entries(struct unit *host) {
-    return (struct extent){linker_symbol(host, "__start_" DEFERRED_SECTION),
-                           linker_symbol(host, "__stop_" DEFERRED_SECTION)};
+    return embed_section(host, DEFERRED_SECTION);
 }
 
 /* libomptarget's __tgt_bin_desc, over an array of its __tgt_device_image. */
@@ -90,15 +97,15 @@ static LLVMValueRef add_descriptor(struct unit *host, const extent_list *images,
     }
     LLVMValueRef fields[] = {
         LLVMConstInt(host->i32, images->count, false),
-        add_constant(host, ".offcc.images", LLVMConstArray2(LLVMTypeOf(rows[0]), rows, images->count)),
+        embed_constant(host, ".offcc.images", LLVMConstArray2(LLVMTypeOf(rows[0]), rows, images->count)),
         entries.begin,
         entries.end,
     };
-    return add_constant(host, ".offcc.descriptor",
-                        LLVMConstStructInContext(host->context, fields, COUNT_OF(fields), false));
+    return embed_constant(host, ".offcc.descriptor",
+                          LLVMConstStructInContext(host->context, fields, COUNT_OF(fields), false));
 }
 
-static LLVMValueRef begin_function(struct unit *host, const char *name) {
+LLVMValueRef embed_function(struct unit *host, const char *name) {
     LLVMValueRef function =
         LLVMAddFunction(host->module, name, LLVMFunctionType(host->void_type, NULL, 0, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
@@ -107,31 +114,35 @@ static LLVMValueRef begin_function(struct unit *host, const char *name) {
     return function;
 }
 
-static void build_call(struct unit *host, LLVMTypeRef result, const char *name, LLVMValueRef argument) {
+LLVMValueRef embed_call(struct unit *host, LLVMTypeRef result, const char *name, LLVMValueRef argument) {
     LLVMTypeRef parameter = LLVMTypeOf(argument), type = LLVMFunctionType(result, &parameter, 1, false);
     LLVMValueRef function = LLVMGetNamedFunction(host->module, name);
     if (!function) function = LLVMAddFunction(host->module, name, type);
-    LLVMBuildCall2(host->builder, type, function, &argument, 1, "");
+    return LLVMBuildCall2(host->builder, type, function, &argument, 1, "");
 }
 
-void embed_registration(struct unit *host, const extent_list *images, struct extent entries,
-                        const struct gpu *simulator) {
-    LLVMValueRef descriptor = add_descriptor(host, images, entries);
-    LLVMValueRef unregister = begin_function(host, ".offcc.unregister");
-    build_call(host, host->void_type, "__tgt_unregister_lib", descriptor);
-    LLVMBuildRetVoid(host->builder);
-
-    LLVMValueRef constructor = begin_function(host, ".offcc.register");
-    if (simulator)
-        build_call(host, host->void_type, "__offcc_start_simulator",
-                   LLVMConstInt(host->i32, simulator->lanes, false));
-    build_call(host, host->void_type, "__tgt_register_lib", descriptor);
+void embed_finish_constructor(struct unit *host, LLVMValueRef constructor, LLVMValueRef unregister) {
     /* A destructor would run too late: the GPU's driver has by now arranged its own shutdown with atexit. */
-    build_call(host, host->i32, "atexit", unregister);
+    embed_call(host, host->i32, "atexit", unregister);
     LLVMBuildRetVoid(host->builder);
 
     LLVMValueRef fields[] = {LLVMConstInt(host->i32, REGISTRATION_PRIORITY, false), constructor,
                              LLVMConstNull(host->ptr)};
     module_append(host, "llvm.global_ctors",
                   LLVMConstStructInContext(host->context, fields, COUNT_OF(fields), false));
+}
+
+void embed_registration(struct unit *host, const extent_list *images, struct extent entries,
+                        const struct gpu *simulator) {
+    LLVMValueRef descriptor = add_descriptor(host, images, entries);
+    LLVMValueRef unregister = embed_function(host, ".offcc.unregister");
+    embed_call(host, host->void_type, "__tgt_unregister_lib", descriptor);
+    LLVMBuildRetVoid(host->builder);
+
+    LLVMValueRef constructor = embed_function(host, ".offcc.register");
+    if (simulator)
+        embed_call(host, host->void_type, "__offcc_start_simulator",
+                   LLVMConstInt(host->i32, simulator->lanes, false));
+    embed_call(host, host->void_type, "__tgt_register_lib", descriptor);
+    embed_finish_constructor(host, constructor, unregister);
 }

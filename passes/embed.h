@@ -11,6 +11,19 @@ struct extent {
 
 typedef LIST(struct extent) extent_list;
 
+LLVMValueRef embed_constant(struct unit *host, const char *name, LLVMValueRef contents);
+
+/* Starts a local `void (void)`, and adds a call with one argument to it. */
+LLVMValueRef embed_function(struct unit *host, const char *name);
+LLVMValueRef embed_call(struct unit *host, LLVMTypeRef result, const char *name, LLVMValueRef argument);
+
+/* Ends the function being built, and has it run at start-up and `unregister` at exit. */
+void embed_finish_constructor(struct unit *host, LLVMValueRef constructor, LLVMValueRef unregister);
+
+/* This module's part of a table that the linker gathers, and the whole table. */
+void embed_in_section(struct unit *host, LLVMValueRef table, const char *section);
+struct extent embed_section(struct unit *host, const char *section);
+
 /* Stores the record where the linker keeps it, and returns where its code lies. */
 struct extent embed_record(struct unit *host, const struct record *record);
 

@@ -55,10 +55,12 @@ static void keep_record(void *record) {
 
 /* An object that is named twice, or two that are alike in every way, count once. */
 static bool choose_sources(struct gathering *gathering, const record_list *records, const struct gpu *gpu) {
+    enum dialect dialect = gathering->job->request->dialect;
     void *chosen = NULL;
     for (size_t i = 0; i < records->count; i++) {
         const struct record *record = &records->items[i];
-        if (record->kind != RECORD_BITCODE || !text_is(record->gpu, gpu->name)) continue;
+        if (record->kind != RECORD_BITCODE || record->dialect != dialect || !text_is(record->gpu, gpu->name))
+            continue;
         if (tfind(record, &chosen, compare_records)) continue;
         tsearch(record, &chosen, compare_records);
         LIST_PUSH(gathering->arena, &gathering->sources, (struct source){.record = record});
@@ -66,7 +68,7 @@ static bool choose_sources(struct gathering *gathering, const record_list *recor
     bool ok = true;
     for (size_t i = 0; ok && i < records->count; i++) {
         const struct record *record = &records->items[i];
-        if (record->awaits_link && !tfind(record, &chosen, compare_records))
+        if (record->awaits_link && record->dialect == dialect && !tfind(record, &chosen, compare_records))
             ok = diag_error((struct origin){.file = record->source},
                             "this file has no device code for %s; compile it with --offload-arch=%s",
                             gpu->name, gpu->name);

@@ -1,6 +1,7 @@
 /* The commands that make host code: `host` and `register`. */
 #include "config/base/text.h"
 #include "passes/embed.h"
+#include "passes/fatbin.h"
 #include "passes/files.h"
 #include "passes/ir/passes.h"
 #include "passes/pipeline.h"
@@ -30,12 +31,14 @@ static bool read_record(struct assembly *assembly, size_t gpu, enum record_kind 
     const struct gpu_files *files = &assembly->request->gpus.items[gpu];
     *record = (struct record){
         .kind = kind,
+        .dialect = assembly->request->dialect,
         .optimization = assembly->summaries[gpu].optimization,
         .gpu = files->gpu->name,
         .source = module_source(assembly->host.module),
         .id = assembly->host.id,
     };
-    return file_read(&assembly->host.arena, kind == RECORD_IMAGE ? files->image : files->bitcode,
+    return kind == RECORD_NOTE ||
+           file_read(&assembly->host.arena, kind == RECORD_IMAGE ? files->image : files->bitcode,
                      &record->code);
 }
 
@@ -78,10 +81,10 @@ static bool embed_images(struct assembly *assembly, struct extent entries) {
     return true;
 }
 
-static bool embed_bitcode(struct assembly *assembly, bool awaits_link) {
+static bool embed_for_each_gpu(struct assembly *assembly, enum record_kind kind, bool awaits_link) {
     for (size_t i = 0; i < assembly->request->gpus.count; i++) {
         struct record record;
-        if (!read_record(assembly, i, RECORD_BITCODE, &record)) return false;
+        if (!read_record(assembly, i, kind, &record)) return false;
         record.awaits_link = awaits_link;
         embed_record(&assembly->host, &record);
     }
@@ -122,10 +125,30 @@ static bool embed_source(struct assembly *assembly) {
     entry_list entries = take_entries(assembly);
     if (fate == FATE_DEFERRED) {
         embed_deferred_entries(host, &entries);
-        return embed_bitcode(assembly, true);
+        return embed_for_each_gpu(assembly, RECORD_BITCODE, true);
     }
     if (fate == FATE_FINISHED && !embed_images(assembly, embed_private_entries(host, &entries))) return false;
-    return !exports || embed_bitcode(assembly, false);
+    return !exports || embed_for_each_gpu(assembly, RECORD_BITCODE, false);
+}
+
+static bool embed_openmp(struct assembly *assembly) {
+    struct unit *host = &assembly->host;
+    return launch_name_kernels(host) && launch_through_runtime(host) && embed_source(assembly);
+}
+
+static bool embed_fatbin(struct assembly *assembly, void (*embed)(struct unit *host, struct bytes fatbin)) {
+    struct bytes fatbin;
+    if (!file_read(&assembly->host.arena, assembly->request->fatbin, &fatbin)) return false;
+    embed(&assembly->host, fatbin);
+    return true;
+}
+
+static bool embed_cuda(struct assembly *assembly) {
+    assembly->host.id = assembly->request->id ? assembly->request->id : "";
+    if (assembly->request->fatbin)
+        return embed_fatbin(assembly, fatbin_fill_in) && embed_for_each_gpu(assembly, RECORD_NOTE, false);
+    fatbin_defer(&assembly->host);
+    return embed_for_each_gpu(assembly, RECORD_BITCODE, true);
 }
 
 bool command_host(struct request *request) {
@@ -135,7 +158,8 @@ bool command_host(struct request *request) {
     host->settings = &request->settings;
     host->optimization = assembly.summaries[0].optimization;
     host->remarks = request->remarks;
-    bool ok = launch_name_kernels(host) && launch_through_runtime(host) && embed_source(&assembly) &&
+    host->dialect = request->dialect;
+    bool ok = (request->dialect == DIALECT_OPENMP ? embed_openmp : embed_cuda)(&assembly) &&
               pipeline_after_pass(request, host, "launch") &&
               module_write_bitcode(host->module, request->output);
     unit_close(host);
@@ -148,9 +172,11 @@ bool command_register(struct request *request) {
     if (!read_summaries(&assembly)) return false;
     unit_open(host, LLVMModuleCreateWithNameInContext(LINKED_SOURCE, module_new_context()));
     host->settings = &request->settings;
+    host->dialect = request->dialect;
     host->id = "";
     bool ok = target_describe_host(host->module) &&
-              embed_images(&assembly, embed_all_deferred_entries(host)) &&
+              (request->fatbin ? embed_fatbin(&assembly, fatbin_register)
+                               : embed_images(&assembly, embed_all_deferred_entries(host))) &&
               pipeline_after_pass(request, host, "launch") && target_emit_host_object(host, request->output);
     unit_close(host);
     return ok;

@@ -38,8 +38,9 @@ static const struct command {
 
 static const struct option options[] = {
     {"bitcode", required_argument, NULL, 'b'}, {"dialect", required_argument, NULL, 'd'},
-    {"emit", required_argument, NULL, 'e'},    {"gpu", required_argument, NULL, 'g'},
-    {"host", required_argument, NULL, 'h'},    {"image", required_argument, NULL, 'i'},
+    {"emit", required_argument, NULL, 'e'},    {"fatbin", required_argument, NULL, 'f'},
+    {"gpu", required_argument, NULL, 'g'},     {"host", required_argument, NULL, 'h'},
+    {"id", required_argument, NULL, 'I'},      {"image", required_argument, NULL, 'i'},
     {"library", required_argument, NULL, 'l'}, {"must-finish", no_argument, NULL, 'm'},
     {"passes", required_argument, NULL, 'p'},  {"print-after", required_argument, NULL, 'a'},
     {"remarks", no_argument, NULL, 'r'},       {"setting", required_argument, NULL, 'S'},
@@ -115,6 +116,12 @@ static bool read_option(struct request *request, int letter, const char *value) 
         return settings_read_argument(arena, &request->settings,
                                       arena_format(arena, SETTINGS_OPTION "%s", value)) ||
                diag_error(COMMAND_LINE, "malformed setting '%s'", value);
+    case 'f':
+        request->fatbin = value;
+        return true;
+    case 'I':
+        request->id = value;
+        return true;
     case 'h':
         request->host = value;
         return true;

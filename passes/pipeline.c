@@ -39,6 +39,8 @@ static const struct pass {
     {"context", STAGE_FINISH, OPENMP, pass_context, NULL,
      "Hand each thread's state to the functions that use it"},
     {"libraries", STAGE_FINISH, ALL, NULL, libraries_link_vendor, "Link the vendor's needed math functions"},
+    {"clocks", STAGE_FINISH, ALL, mend_library_clocks, NULL,
+     "Have old libraries read clocks as any chip can"},
     {"optimize", STAGE_FINISH, ALL, NULL, target_optimize, "Run LLVM's optimizer"},
     {"simulate", STAGE_FINISH, ALL, NULL, target_simulate, "Turn a simulator's code into host code"},
 };

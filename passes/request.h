@@ -21,6 +21,7 @@ struct request {
     struct settings settings;
     LIST(struct gpu_files) gpus;
     const char *input, *host, *output;
+    const char *fatbin, *id; /* for CUDA and HIP */
     string_list passes, print_after, libraries;
     char optimization; /* what follows -O, or 0 */
     enum dialect dialect;

@@ -1,5 +1,6 @@
 /* An image's boundary: the few symbols that it shows, and the undefined ones that it must not have. */
 #include "config/base/text.h"
+#include "passes/ir/inspect.h"
 #include "passes/job.h"
 
 static void show(LLVMValueRef symbol) {
@@ -56,11 +57,7 @@ bool symbols_internalize(struct job *job) {
 static struct origin place_of_use(struct job *job, LLVMValueRef symbol, const char *name) {
     for (LLVMUseRef use = LLVMGetFirstUse(symbol); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (!LLVMIsAInstruction(user) || !LLVMGetDebugLocLine(user)) continue;
-        unsigned length;
-        const char *file = LLVMGetDebugLocFilename(user, &length);
-        return (struct origin){arena_copy(&job->unit.arena, file, length), LLVMGetDebugLocLine(user),
-                               LLVMGetDebugLocColumn(user)};
+        if (LLVMIsAInstruction(user) && LLVMGetDebugLocLine(user)) return ir_origin(&job->unit, user);
     }
     for (size_t i = 0; i < job->imports.count; i++)
         if (text_is(job->imports.items[i].symbol, name))
@@ -79,7 +76,13 @@ static void report_undefined(struct job *job, LLVMValueRef symbol) {
         if (text_is(import->symbol, name) && !text_is(import->source, origin.file))
             diag_note((struct origin){.file = import->source}, "this file refers to '%s' too", shown);
     }
-    if (text_after(name, "__") || text_after(name, "omp_"))
+    if (job->unit.dialect == DIALECT_OPENCL)
+        diag_note(origin,
+                  "an OpenCL source is compiled alone; define it in this one, or in a file that it includes");
+    else if (job->unit.dialect != DIALECT_OPENMP)
+        diag_note(origin,
+                  "define it as __device__, and if that is in another file, compile both with -fgpu-rdc");
+    else if (text_after(name, "__") || text_after(name, "omp_"))
         diag_note(origin, "offcc's device runtime does not have it; keep what needs it on the host");
     else if (job->request->must_finish)
         diag_note(origin, "--offload-device-only takes code from one source alone; define it in this one");

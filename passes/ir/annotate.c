@@ -9,8 +9,13 @@
 #include "passes/ir/launch.h"
 #include "passes/ir/passes.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+
+#define UNIFORM_ATTRIBUTE "uniform-work-group-size"
+
+enum { OPENCL_AMD_THREADS = 256 }; /* what clang and AMD's runtime allow a kernel that does not say */
 
 /* What holds for a kernel of any language. */
 struct bounds {
@@ -56,25 +61,29 @@ static unsigned blocks_by_rule(const struct gpu *gpu, const char *name, const st
     return fit;
 }
 
-static void write_bounds(struct unit *device, LLVMValueRef kernel, struct bounds bounds) {
+static void write_threads(struct unit *device, LLVMValueRef kernel, unsigned threads) {
+    if (device->gpu->vendor == VENDOR_NVIDIA)
+        ir_set_number(device, kernel, "nvvm.maxntid", threads);
+    else
+        ir_set_attribute(device, kernel, "amdgpu-flat-work-group-size",
+                         arena_format(&device->arena, "1,%u", threads));
+}
+
+/* AMD counts the waves on one SIMD. An attribute that is already there comes from the source. */
+static void write_blocks(struct unit *device, LLVMValueRef kernel, struct bounds bounds) {
     const struct gpu *gpu = device->gpu;
-    if (gpu->vendor == VENDOR_NVIDIA) {
-        ir_set_number(device, kernel, "nvvm.maxntid", bounds.threads);
-        if (bounds.min_blocks) ir_set_number(device, kernel, "nvvm.minctasm", bounds.min_blocks);
-        return;
-    }
-    ir_set_attribute(device, kernel, "amdgpu-flat-work-group-size",
-                     arena_format(&device->arena, "1,%u", bounds.threads));
-    /* AMD counts the waves on one SIMD. An attribute that is already there comes from the source. */
     unsigned waves = bounds.min_blocks * howmany(bounds.threads, gpu->lanes);
-    if (waves && !symbol_attribute(&device->arena, kernel, "amdgpu-waves-per-eu"))
+    if (gpu->vendor == VENDOR_NVIDIA)
+        ir_set_number(device, kernel, "nvvm.minctasm", bounds.min_blocks);
+    else if (!symbol_attribute(&device->arena, kernel, "amdgpu-waves-per-eu"))
         ir_set_number(device, kernel, "amdgpu-waves-per-eu", howmany(waves, gpu->schedulers));
 }
 
 static void write_openmp_bounds(struct unit *device, LLVMValueRef kernel, struct bounds bounds,
                                 unsigned unasked) {
     LLVMValueRef environment = environment_of(device, kernel);
-    write_bounds(device, kernel, bounds);
+    write_threads(device, kernel, bounds.threads);
+    if (bounds.min_blocks) write_blocks(device, kernel, bounds);
     environment_set(environment, ENVIRONMENT_MIN_THREADS, 1);
     environment_set(environment, ENVIRONMENT_MAX_THREADS, bounds.threads);
     ir_set_number(device, kernel, "omp_target_thread_limit", bounds.threads);
@@ -116,17 +125,94 @@ static void annotate_openmp(struct unit *device, const struct graph *graph, LLVM
     remove_attribute(kernel, "amdgpu-max-num-workgroups");
 }
 
+/* A bound of up to three dimensions, such as "16,16"; 0 if there is none. */
+static unsigned product_of(const char *list) {
+    unsigned product = list != NULL;
+    for (char *end; list && *list; list = end + (*end != '\0'))
+        product *= (unsigned)strtoul(list, &end, 10);
+    return product;
+}
+
+/* OpenCL's reqd_work_group_size, as such a list, or null. */
+static const char *required_size(struct unit *device, LLVMValueRef kernel) {
+    static const char key[] = "reqd_work_group_size";
+    unsigned kind = LLVMGetMDKindIDInContext(device->context, key, sizeof key - 1);
+    const char *list = NULL;
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
+    for (unsigned i = 0; i < count; i++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != kind) continue;
+        LLVMValueRef node =
+            LLVMMetadataAsValue(device->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+        for (unsigned j = 0; j < LLVMGetMDNodeNumOperands(node); j++)
+            list = arena_format(&device->arena, "%s%s%llu", list ? list : "", list ? "," : "",
+                                LLVMConstIntGetZExtValue(LLVMGetOperand(node, j)));
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return list;
+}
+
+/* The most threads that the source allows, or 0. On AMD, clang gives a bound to kernels that have none. */
+static unsigned written_threads(struct unit *device, LLVMValueRef kernel, const char *required) {
+    if (required) return product_of(required);
+    if (device->gpu->vendor == VENDOR_NVIDIA)
+        return product_of(symbol_attribute(&device->arena, kernel, "nvvm.maxntid"));
+    const char *range = symbol_attribute(&device->arena, kernel, "amdgpu-flat-work-group-size");
+    unsigned most = range && strchr(range, ',') ? product_of(strchr(range, ',') + 1) : 0;
+    return most == (device->dialect == DIALECT_OPENCL ? OPENCL_AMD_THREADS : DIALECT_HIP_NO_BOUND) ? 0 : most;
+}
+
+static bool annotate_function(struct unit *device, LLVMValueRef kernel, const char *name,
+                              const struct kernel_settings *rule) {
+    const struct gpu *gpu = device->gpu;
+    const char *required = required_size(device, kernel);
+    unsigned written = written_threads(device, kernel, required),
+             threads = written ? written : rule->max_threads.value;
+    if (written > gpu->max_threads)
+        return diag_error((struct origin){.file = module_source(device->module)},
+                          "the kernel '%s' asks for %u threads, but a block on %s has at most %u", name,
+                          written, gpu->name, gpu->max_threads);
+    if (required && gpu->vendor == VENDOR_NVIDIA) ir_set_attribute(device, kernel, "nvvm.reqntid", required);
+
+    bool is_amd = gpu->vendor == VENDOR_AMD;
+    bool wants_blocks =
+        rule->min_blocks.value &&
+        !symbol_attribute(&device->arena, kernel, is_amd ? "amdgpu-waves-per-eu" : "nvvm.minctasm");
+    if (!threads && (is_amd || wants_blocks))
+        threads = is_amd && device->dialect == DIALECT_OPENCL ? OPENCL_AMD_THREADS : gpu->max_threads;
+    if (threads && !written) write_threads(device, kernel, threads);
+    if (wants_blocks)
+        write_blocks(device, kernel, (struct bounds){threads, blocks_by_rule(gpu, name, rule, threads)});
+    return true;
+}
+
+/* With -fgpu-rdc, a static kernel's name ends in a mark and its compilation's id. */
+static const char *source_name(struct unit *device, LLVMValueRef kernel) {
+    char *name = arena_string(&device->arena, symbol_name(kernel));
+    char *mark = strstr(name, device->dialect == DIALECT_CUDA ? "__intern__" : ".intern.");
+    if (mark) *mark = '\0';
+    return launch_kernel_source(&device->arena, name).function;
+}
+
+static bool annotate(struct unit *device, const struct graph *graph, LLVMValueRef kernel) {
+    const char *name = source_name(device, kernel);
+    struct kernel_settings rule = settings_for_kernel(device->settings, name);
+    if (!check_rule(device->gpu, &rule)) return false;
+    if (rule.uniform_block.is_set)
+        ir_set_attribute(device, kernel, UNIFORM_ATTRIBUTE, rule.uniform_block.value ? "true" : "false");
+    if (!environment_of(device, kernel)) return annotate_function(device, kernel, name, &rule);
+    annotate_openmp(device, graph, kernel, name, &rule);
+    return true;
+}
+
 bool annotate_kernels(struct unit *device) {
     struct graph graph = graph_of(device);
     FOR_EACH_FUNCTION (each, device->module) {
-        if (!environment_of(device, each)) continue;
-        const char *name = launch_kernel_source(&device->arena, symbol_name(each)).function;
-        struct kernel_settings rule = settings_for_kernel(device->settings, name);
-        if (!check_rule(device->gpu, &rule)) return false;
-        if (rule.uniform_block.is_set)
-            ir_set_attribute(device, each, "uniform-work-group-size",
-                             rule.uniform_block.value ? "true" : "false");
-        annotate_openmp(device, &graph, each, name, &rule);
+        /* A helper may serve kernels of both kinds. LLVM works out later whether all of its are uniform. */
+        if (!symbol_is_kernel(each))
+            remove_attribute(each, UNIFORM_ATTRIBUTE);
+        else if (!LLVMIsDeclaration(each) && !annotate(device, &graph, each))
+            return false;
     }
     return true;
 }

@@ -73,7 +73,8 @@ LLVMValueRef ir_call_runtime(struct unit *unit, const char *name, LLVMTypeRef re
 LLVMValueRef ir_call_intrinsic(struct unit *unit, const char *name, LLVMTypeRef overload,
                                LLVMValueRef *arguments, size_t count) {
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
-    return ir_call(unit, LLVMGetIntrinsicDeclaration(unit->module, id, &overload, 1), arguments, count);
+    return ir_call(unit, LLVMGetIntrinsicDeclaration(unit->module, id, &overload, overload != NULL),
+                   arguments, count);
 }
 
 void ir_copy_bytes(struct unit *unit, LLVMValueRef to, LLVMValueRef from, uint64_t size, unsigned alignment) {

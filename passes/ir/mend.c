@@ -1,4 +1,4 @@
-/* The `mend` pass: faults in what clang 22 emits for a GPU that would give wrong answers. */
+/* The `mend` pass: faults in what clang 22 emits for a GPU that would give wrong answers. And `clocks`. */
 #include "passes/ir/build.h"
 #include "passes/ir/passes.h"
 
@@ -16,6 +16,20 @@ static void pass_address_of_value(struct unit *device, LLVMValueRef call) {
         ir_build_before(device, call);
         LLVMSetOperand(call, i, ir_convert(device, slot, LLVMTypeOf(argument)));
     }
+}
+
+/* ROCm's older libraries read the clocks with instructions that newer chips do not have. */
+bool mend_library_clocks(struct unit *device) {
+    static const char *const replacements[][2] = {{"llvm.amdgcn.s.memrealtime", "llvm.readsteadycounter"},
+                                                  {"llvm.amdgcn.s.memtime", "llvm.readcyclecounter"}};
+    for (size_t i = 0; i < COUNT_OF(replacements); i++) {
+        value_list calls = ir_calls_to(device, replacements[i][0]);
+        FOR_EACH_ITEM (call, calls) {
+            ir_build_before(device, call);
+            ir_replace(call, ir_call_intrinsic(device, replacements[i][1], NULL, NULL, 0));
+        }
+    }
+    return true;
 }
 
 bool mend_clangs_code(struct unit *device) {

@@ -19,6 +19,9 @@ bool finish_kernels(struct unit *device); /* fills device->kernels */
 /* Once the runtime is linked in, before optimization. */
 bool pass_context(struct unit *device);
 
+/* Once the vendor's libraries are. */
+bool mend_library_clocks(struct unit *device);
+
 /* On one source's unoptimized host code, in this order. */
 bool launch_name_kernels(struct unit *host); /* sets host->id */
 bool launch_through_runtime(struct unit *host);
