@@ -186,9 +186,9 @@ string_list tools_find_device_libraries(struct tools *tools, const struct gpu *g
         if (libdevice) LIST_PUSH(tools->arena, &libraries, libdevice);
         return libraries;
     }
-    static const char *const names[] = {"opencl.bc", "ocml.bc", "ockl.bc"};
+    const char *const names[] = {dialect == DIALECT_HIP ? "hip.bc" : "opencl.bc", "ocml.bc", "ockl.bc"};
     const char *folder = find_rocm_bitcode(tools);
-    for (size_t i = dialect != DIALECT_OPENCL; i < COUNT_OF(names); i++) {
+    for (size_t i = dialect == DIALECT_OPENMP; i < COUNT_OF(names); i++) {
         const char *path = find_in(tools->arena, names[i], &folder, 1);
         if (path) LIST_PUSH(tools->arena, &libraries, path);
     }

@@ -19,7 +19,7 @@ static const struct vendor_facts {
                        "libdevice; install the CUDA toolkit, or conda-forge's cuda-nvvm-impl"},
     [VENDOR_AMD] = {"amd",
                     "sim64",
-                    {"__ocml_", "__ockl_"},
+                    {"__ocml_", "__ockl_", "__atomic_work_item_fence"},
                     "ROCm's device libraries; install rocm-device-libs"},
 };
 
