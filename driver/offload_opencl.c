@@ -1,21 +1,81 @@
 /* OpenCL has no host side: each GPU's front end -> passes -> ptxas or ld.lld. */
+#include "config/base/text.h"
 #include "driver/offload_parts.h"
 #include "driver/words.h"
+#include "passes/opencl/options.h"
 
+#define FLUSH_OPTION "-cl-denorms-are-zero"
+
+/* clang declares few of the optional builtins for NVIDIA, and runtime/opencl/ has these. Device-side enqueue
+   is declared as it is for AMD, so that the passes can refuse it with the kernel's name. */
+static const char nvidia_features[] =
+    "-cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_khr_subgroups,"
+    "+__opencl_c_subgroups,+__opencl_c_work_group_collective_functions,+__opencl_c_atomic_order_acq_rel,"
+    "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device,"
+    "+__opencl_c_program_scope_global_variables,+__opencl_c_device_enqueue";
+
+static bool is_on_command_line(const struct driver *driver, const char *option) {
+    for (size_t i = 0; i < driver->options.arguments.count; i++)
+        if (text_is(driver->options.arguments.items[i].words[0], option)) return true;
+    return false;
+}
+
+/* clang leaves the macros that describe the device to an OpenCL driver. */
 void opencl_add_flags(struct driver *driver, const struct gpu *gpu, string_list *flags) {
     struct arena *arena = driver->arena;
-    WORDS_ADD(arena, flags, arena_format(arena, "--target=%s", device_triple(gpu)), "-nogpulib");
-    if (gpu->vendor == VENDOR_AMD)
+    WORDS_ADD(arena, flags, arena_format(arena, "--target=%s", device_triple(gpu)), "-nogpulib",
+              "-D__OPENCL_VERSION__=300");
+    if (gpu->vendor == VENDOR_AMD) {
         WORDS_ADD(arena, flags, arena_format(arena, "-mcpu=%s", gpu->processor), DEVICE_CODE_OBJECT_VERSION);
-    else
-        WORDS_ADD(arena, flags, arena_format(arena, "-march=%s", gpu->processor),
-                  arena_format(arena, "--cuda-path=%s", driver->tools.own_folder));
+        if (!gpu->simulated) WORDS_ADD(arena, flags, "-D__IMAGE_SUPPORT__=1");
+        return;
+    }
+    WORDS_ADD(arena, flags, arena_format(arena, "-march=%s", gpu->processor),
+              arena_format(arena, "--cuda-path=%s", driver->tools.own_folder), "-Xclang", nvidia_features);
+    /* clang would call it unused, but add_math_options applies it. */
+    if (is_on_command_line(driver, FLUSH_OPTION))
+        WORDS_ADD(arena, flags, "-Wno-unused-command-line-argument");
+}
+
+static void add_attribute(struct arena *arena, string_list *job, const char *key) {
+    job_insert(arena, job, arena_format(arena, "%s=true", key));
+    job_insert(arena, job, "-default-function-attr");
+}
+
+static void add_math_options(const struct offload *offload, const struct gpu *gpu, string_list *job) {
+    struct arena *arena = offload->arena;
+    if (words_contain(job, "-cl-unsafe-math-optimizations") || words_contain(job, "-cl-fast-relaxed-math"))
+        add_attribute(arena, job, OPENCL_UNSAFE_MATH);
+    if (!words_contain(job, "-cl-fp32-correctly-rounded-divide-sqrt"))
+        add_attribute(arena, job, OPENCL_ROUGH_SQRT);
+    if (gpu->vendor == VENDOR_NVIDIA && (is_on_command_line(offload->driver, FLUSH_OPTION) ||
+                                         words_contain(&offload->source->flags, FLUSH_OPTION)))
+        job_insert(arena, job, "-fdenormal-fp-math-f32=preserve-sign,preserve-sign");
+}
+
+/* A simulator has math of its own, but runs the builtins of the chip that it stands for. */
+static void add_simulators_libraries(struct offload *offload, const struct device_build *build) {
+    struct gpu chip = *build->gpu;
+    chip.simulated = false;
+    string_list libraries = tools_find_device_libraries(&offload->driver->tools, &chip, DIALECT_OPENCL);
+    for (size_t i = 0; i < offload->plan->steps.count; i++) {
+        struct step *step = offload->plan->steps.items[i];
+        if (step->activity != build->activity || step->subject != &offload->source->settings) continue;
+        for (size_t j = 0; j < libraries.count; j++)
+            WORDS_ADD(offload->arena, &step->command,
+                      arena_format(offload->arena, "--library=%s", libraries.items[j]));
+    }
 }
 
 struct step *opencl_plan(struct offload *offload) {
-    /* OpenCL is optimized unless something says otherwise. */
+    for (size_t i = 0; i < offload->gpu_count; i++) {
+        string_list *job = &offload->device_jobs[i];
+        /* OpenCL is optimized unless something says otherwise. */
+        offload->builds[i].optimization = words_contain(job, "-cl-opt-disable") ? '0' : '2';
+        add_math_options(offload, offload->builds[i].gpu, job);
+    }
+    struct step *result = offload_plan_device_only(offload);
     for (size_t i = 0; i < offload->gpu_count; i++)
-        offload->builds[i].optimization =
-            words_contain(&offload->device_jobs[i], "-cl-opt-disable") ? '0' : '2';
-    return offload_plan_device_only(offload);
+        if (offload->builds[i].gpu->simulated) add_simulators_libraries(offload, &offload->builds[i]);
+    return result;
 }

@@ -1,6 +1,7 @@
 /* Links what device code needs of the device runtime and of the vendor's math library, and nothing more. */
 #include "config/base/text.h"
 #include "passes/job.h"
+#include "passes/opencl/options.h"
 #include "passes/simulator/simulator.h"
 
 #include <llvm-c/Linker.h>
@@ -36,6 +37,9 @@ static const char *const loader_variables[] = {"__omp_rtl_device_environment", "
 static const char *const inherited_attributes[] = {"target-cpu", "target-features", "denormal-fp-math",
                                                    "denormal-fp-math-f32"};
 
+/* The first would keep a function from being inlined. Only each kernel can promise the second. */
+static const char *const dropped_attributes[] = {"no-builtins", "uniform-work-group-size"};
+
 static bool is_listed(const char *name, const char *const *list, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (text_is(name, list[i])) return true;
@@ -65,12 +69,15 @@ bool libraries_own(const struct job *job, const char *name) {
            is_vendors(job->unit.gpu, name) || libraries_loader_provides(job, name);
 }
 
-bool libraries_load_runtime(struct job *job) {
-    if (job->runtime) return true;
+LLVMModuleRef libraries_load_own(struct job *job, const char *folder) {
     const struct vendor_facts *vendor = &vendors[job->unit.gpu->vendor];
     const char *name = job->unit.gpu->simulated ? vendor->simulator_runtime : vendor->runtime;
-    job->runtime = module_load_lazily(
-        job->unit.context, arena_format(&job->unit.arena, "%s/device/%s.bc", job->request->home, name));
+    return module_load_lazily(
+        job->unit.context, arena_format(&job->unit.arena, "%s/%s/%s.bc", job->request->home, folder, name));
+}
+
+bool libraries_load_runtime(struct job *job) {
+    if (!job->runtime) job->runtime = libraries_load_own(job, "device");
     return job->runtime != NULL;
 }
 
@@ -83,7 +90,9 @@ static LLVMValueRef first_kernel(LLVMModuleRef module) {
 
 /* Libraries are built for no chip in particular, so their functions take after the user's. */
 static void take_after(LLVMValueRef function, LLVMValueRef model) {
-    LLVMRemoveStringAttributeAtIndex(function, FUNCTION_INDEX, "no-builtins", sizeof "no-builtins" - 1);
+    for (size_t i = 0; i < COUNT_OF(dropped_attributes); i++)
+        LLVMRemoveStringAttributeAtIndex(function, FUNCTION_INDEX, dropped_attributes[i],
+                                         (unsigned)strlen(dropped_attributes[i]));
     for (size_t i = 0; i < COUNT_OF(inherited_attributes); i++) {
         const char *key = inherited_attributes[i];
         unsigned length = (unsigned)strlen(key);
@@ -97,8 +106,8 @@ static void take_after(LLVMValueRef function, LLVMValueRef model) {
 }
 
 /* The linker takes a linkonce definition only if something refers to it. The user's own definitions are local
-   by now, so they keep their callers. Consumes `library`. */
-static bool link_needed(struct unit *device, LLVMModuleRef library) {
+   by now, so they keep their callers. */
+bool libraries_link_needed(struct unit *device, LLVMModuleRef library) {
     LLVMSetTarget(library, LLVMGetTarget(device->module));
     LLVMSetModuleDataLayout(library, device->layout);
     symbol_list symbols = module_symbols(&device->arena, library);
@@ -147,7 +156,7 @@ static bool link_runtime(struct job *job) {
     if (!libraries_load_runtime(job)) return false;
     LLVMModuleRef runtime = job->runtime;
     job->runtime = NULL;
-    if (!link_needed(&job->unit, runtime)) return false;
+    if (!libraries_link_needed(&job->unit, runtime)) return false;
     fold_lanes(&job->unit);
     return true;
 }
@@ -165,7 +174,7 @@ static LLVMValueRef first_vendor_call(const struct unit *device) {
 }
 
 /* One library serves all the kernels of an image, so it may assume only what every one of them allows. */
-static bool all_kernels_have(struct unit *device, const char *key, const char *value) {
+bool libraries_may_assume(struct unit *device, const char *key, const char *value) {
     for (LLVMValueRef each = LLVMGetFirstFunction(device->module); each; each = LLVMGetNextFunction(each)) {
         if (!symbol_is_kernel(each)) continue;
         const char *found = symbol_attribute(&device->arena, each, key);
@@ -190,10 +199,13 @@ static uint64_t code_object_version(const struct unit *device) {
                 : 600;
 }
 
-/* ROCm's libraries ask about the chip and the math options through these. */
-static void define_rocm_constants(struct unit *device) {
-    bool finite = all_kernels_have(device, "no-nans-fp-math", "true") &&
-                  all_kernels_have(device, "no-infs-fp-math", "true");
+/* ROCm's libraries ask about the chip and the math options through these. Returns whether any had. */
+static bool define_rocm_constants(struct unit *device) {
+    bool finite = libraries_may_assume(device, "no-nans-fp-math", "true") &&
+                  libraries_may_assume(device, "no-infs-fp-math", "true");
+    bool unsafe = device->dialect == DIALECT_OPENCL
+                      ? libraries_may_assume(device, OPENCL_UNSAFE_MATH, "true")
+                      : finite && libraries_may_assume(device, "no-signed-zeros-fp-math", "true");
     const struct {
         const char *name;
         uint64_t value;
@@ -202,24 +214,28 @@ static void define_rocm_constants(struct unit *device) {
         {"__oclc_ABI_version", code_object_version(device)},
         {"__oclc_wavefrontsize64", device->gpu->lanes == 64},
         {"__oclc_wavefrontsize_log2", device->gpu->lanes == 64 ? 6 : 5},
-        {"__oclc_daz_opt", all_kernels_have(device, "denormal-fp-math-f32", "preserve-sign")},
+        {"__oclc_daz_opt", libraries_may_assume(device, "denormal-fp-math-f32", "preserve-sign")},
         {"__oclc_finite_only_opt", finite},
-        {"__oclc_unsafe_math_opt", finite && all_kernels_have(device, "no-signed-zeros-fp-math", "true")},
-        {"__oclc_correctly_rounded_sqrt32", true},
+        {"__oclc_unsafe_math_opt", unsafe},
+        {"__oclc_correctly_rounded_sqrt32", !libraries_may_assume(device, OPENCL_ROUGH_SQRT, "true")},
     };
+    bool any = false;
     for (size_t i = 0; i < COUNT_OF(constants); i++) {
         LLVMValueRef global = LLVMGetNamedGlobal(device->module, constants[i].name);
         if (!global || !LLVMIsDeclaration(global)) continue;
         LLVMSetInitializer(global, LLVMConstInt(LLVMGlobalGetValueType(global), constants[i].value, false));
         LLVMSetGlobalConstant(global, true);
         symbol_make_local(global);
+        any = true;
     }
+    return any;
 }
 
 bool libraries_link_vendor(struct job *job) {
     struct unit *device = &job->unit;
     const string_list *paths = &job->request->libraries;
-    if (device->gpu->simulated) return true; /* its runtime stands in for the vendor's library */
+    if (device->gpu->simulated && !paths->count)
+        return true; /* its runtime stands in for the vendor's math */
 
     LLVMValueRef wanted = first_vendor_call(device);
     if (wanted && !paths->count)
@@ -228,10 +244,12 @@ bool libraries_link_vendor(struct job *job) {
                           vendors[device->gpu->vendor].library);
     for (size_t i = 0; i < paths->count && first_vendor_call(device); i++) {
         LLVMModuleRef library = module_load_lazily(device->context, paths->items[i]);
-        if (!library || !link_needed(device, library)) return false;
+        if (!library || !libraries_link_needed(device, library)) return false;
     }
-    if (device->gpu->vendor == VENDOR_AMD) define_rocm_constants(device);
-    return true;
+    if (device->gpu->vendor != VENDOR_AMD || !define_rocm_constants(device)) return true;
+    /* Even at -O0, the back end must not meet the branches that are for other chips. */
+    return device->optimization != '0' ||
+           target_run_llvm_passes(job, "function(instsimplify,simplifycfg),globaldce");
 }
 
 bool libraries_link_late_math(struct job *job) {

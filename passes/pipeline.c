@@ -2,6 +2,7 @@
 
 #include "config/base/text.h"
 #include "passes/ir/passes.h"
+#include "passes/opencl/opencl.h"
 
 #include <llvm-c/Analysis.h>
 #include <stdio.h>
@@ -10,7 +11,7 @@ static bool match_kernels(struct unit *device) {
     return !device->host || launch_match_kernels(device);
 }
 
-enum { OPENMP = 1 << DIALECT_OPENMP, ALL = (1 << DIALECTS) - 1 };
+enum { OPENMP = 1 << DIALECT_OPENMP, OPENCL = 1 << DIALECT_OPENCL, ALL = (1 << DIALECTS) - 1 };
 
 /* In running order. A pass takes either the unit alone or the whole job. */
 static const struct pass {
@@ -34,6 +35,11 @@ static const struct pass {
     {"internalize", STAGE_FINISH, ALL, NULL, symbols_internalize, "Drop what the host cannot reach"},
     {"locals", STAGE_FINISH, OPENMP, place_locals, NULL, "Give memory to the locals that threads share"},
     {"kernels", STAGE_FINISH, OPENMP, finish_kernels, NULL, "Settle how each kernel is launched"},
+    {"opencl", STAGE_FINISH, OPENCL, opencl_prepare, NULL, "Refuse the builtins that the GPU lacks"},
+    {"printf", STAGE_FINISH, OPENCL, NULL, opencl_lower_printf, "Turn OpenCL's printf into the vendor's"},
+    {"builtins", STAGE_FINISH, OPENCL, NULL, opencl_link_builtins, "Link the needed OpenCL builtins"},
+    {"arguments", STAGE_FINISH, OPENCL, opencl_adapt_arguments, NULL,
+     "Let CUDA's launches pass local and constant pointers"},
     {"runtime", STAGE_FINISH, ALL, NULL, libraries_link_runtime,
      "Link the device runtime's needed functions"},
     {"context", STAGE_FINISH, OPENMP, pass_context, NULL,

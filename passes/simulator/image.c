@@ -16,6 +16,7 @@ static const char *const simulator_calls[] = {
     "nanoseconds",
     "pause",
     "poll",
+    "print",
     "rendezvous",
     "shuffle",
     "shuffle_down",

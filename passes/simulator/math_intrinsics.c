@@ -54,6 +54,28 @@ static LLVMValueRef lower_median(const struct sim_lowering *at) {
     return pick(at, "llvm.maxnum", low, pick(at, "llvm.minnum", high, sim_argument(at, 2)));
 }
 
+/* Just below a whole number the difference rounds up to 1, which the hardware never gives. */
+static LLVMValueRef lower_fraction(const struct sim_lowering *at) {
+    LLVMValueRef value = sim_argument(at, 0), one = LLVMConstReal(at->type, 1);
+    LLVMValueRef fraction = LLVMBuildFSub(at->builder, value, apply(at, "llvm.floor", &value, 1), "");
+    LLVMTypeRef bits = LLVMIntTypeInContext(at->device->context,
+                                            (unsigned)LLVMSizeOfTypeInBits(at->device->layout, at->type));
+    LLVMValueRef below_one = LLVMConstSub(LLVMConstBitCast(one, bits), LLVMConstInt(bits, 1, false));
+    return pick(at, "llvm.minimum", fraction, LLVMConstBitCast(below_one, at->type));
+}
+
+/* The row's number picks the significand or the exponent. */
+static LLVMValueRef lower_split(const struct sim_lowering *at) {
+    static const char name[] = "llvm.frexp";
+    LLVMValueRef value = sim_argument(at, 0);
+    LLVMTypeRef types[] = {LLVMTypeOf(value), at->device->i32};
+    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(at->device->module,
+                                                      LLVMLookupIntrinsicID(name, sizeof name - 1), types, 2);
+    LLVMValueRef parts = LLVMBuildCall2(at->builder, LLVMGlobalGetValueType(callee), callee, &value, 1, "");
+    LLVMValueRef part = LLVMBuildExtractValue(at->builder, parts, (unsigned)at->intrinsic->number, "");
+    return LLVMBuildTruncOrBitCast(at->builder, part, at->type, "");
+}
+
 static LLVMValueRef lower_class(const struct sim_lowering *at) {
     static const char name[] = "llvm.is.fpclass";
     enum { ALL_CLASSES = 0x3ff };
@@ -138,6 +160,9 @@ const struct sim_intrinsic sim_math_intrinsics[] = {
     ROW("llvm.amdgcn.sin", lower_in_turns, .text = "llvm.sin"),
     ROW("llvm.amdgcn.cos", lower_in_turns, .text = "llvm.cos"),
     ROW("llvm.amdgcn.fmed3", lower_median),
+    ROW("llvm.amdgcn.fract", lower_fraction),
+    ROW("llvm.amdgcn.frexp.mant", lower_split, .number = 0),
+    ROW("llvm.amdgcn.frexp.exp", lower_split, .number = 1),
     ROW("llvm.amdgcn.class", lower_class),
     ROW("llvm.amdgcn.mul.i24", lower_multiply_24, .number = true),
     ROW("llvm.amdgcn.mul.u24", lower_multiply_24),

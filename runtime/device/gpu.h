@@ -36,6 +36,8 @@ GPU_INLINE void gpu_sync_lanes(uint64_t mask);
 GPU_INLINE uint64_t gpu_ballot(uint64_t mask, bool vote);
 /* The value of the lane `distance` above the caller's: garbage if that lane is not in `mask`. */
 GPU_INLINE uint32_t gpu_shuffle_down(uint64_t mask, uint32_t value, uint32_t distance);
+/* The same for any lane. */
+GPU_INLINE uint32_t gpu_shuffle(uint64_t mask, uint32_t value, uint32_t lane);
 
 /* Acquire and release together. */
 GPU_INLINE void gpu_fence_team(void);

@@ -56,10 +56,13 @@ GPU_INLINE void gpu_sync_lanes(uint64_t mask) {
     __builtin_amdgcn_wave_barrier();
 }
 
-GPU_INLINE uint32_t gpu_shuffle_down(uint64_t mask, uint32_t value, uint32_t distance) {
+GPU_INLINE uint32_t gpu_shuffle(uint64_t mask, uint32_t value, uint32_t lane) {
     (void)mask;
-    uint32_t source = (gpu_thread() + distance) % __offcc_lanes();
-    return (uint32_t)__builtin_amdgcn_ds_bpermute((int)(source * 4), (int)value);
+    return (uint32_t)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)value);
+}
+
+GPU_INLINE uint32_t gpu_shuffle_down(uint64_t mask, uint32_t value, uint32_t distance) {
+    return gpu_shuffle(mask, value, (gpu_thread() + distance) % __offcc_lanes());
 }
 
 GPU_INLINE void gpu_fence_team(void) {

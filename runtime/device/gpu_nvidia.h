@@ -34,9 +34,14 @@ GPU_INLINE uint64_t gpu_ballot(uint64_t mask, bool vote) {
     return __nvvm_vote_ballot_sync((uint32_t)mask, vote);
 }
 
+enum { GPU_LAST_LANE = 31 };
+
 GPU_INLINE uint32_t gpu_shuffle_down(uint64_t mask, uint32_t value, uint32_t distance) {
-    const int last_lane = 31;
-    return (uint32_t)__nvvm_shfl_sync_down_i32((uint32_t)mask, (int)value, (int)distance, last_lane);
+    return (uint32_t)__nvvm_shfl_sync_down_i32((uint32_t)mask, (int)value, (int)distance, GPU_LAST_LANE);
+}
+
+GPU_INLINE uint32_t gpu_shuffle(uint64_t mask, uint32_t value, uint32_t lane) {
+    return (uint32_t)__nvvm_shfl_sync_idx_i32((uint32_t)mask, (int)value, (int)lane, GPU_LAST_LANE);
 }
 
 GPU_INLINE void gpu_fence_team(void) {

@@ -46,6 +46,10 @@ GPU_INLINE uint32_t gpu_shuffle_down(uint64_t mask, uint32_t value, uint32_t dis
     return __offcc_sim_shuffle_down(mask, value, distance);
 }
 
+GPU_INLINE uint32_t gpu_shuffle(uint64_t mask, uint32_t value, uint32_t lane) {
+    return __offcc_sim_shuffle(mask, value, lane);
+}
+
 /* A team's threads take turns on one core, so only the compiler could reorder their accesses. */
 GPU_INLINE void gpu_fence_team(void) {
     __atomic_signal_fence(__ATOMIC_ACQ_REL);

@@ -1,6 +1,6 @@
 # The device runtime, as one bitcode library for each vendor and each simulator.
 
-DEVICE_SOURCES := $(wildcard runtime/device/*.c)
+DEVICE_PARTS := $(basename $(notdir $(wildcard runtime/device/*.c)))
 DEVICE_KINDS := nvidia amd sim sim64
 
 # No chip is named for AMD, and the oldest for NVIDIA: linked functions take after the user's.
@@ -16,20 +16,22 @@ DEVICE_CODE_FLAGS := -O2 -emit-llvm -Xclang -disable-llvm-passes -Xclang -no-ena
     -fno-strict-aliasing -fno-ident
 DEVICE_CLEANUP := always-inline,function(sroa,early-cse,simplifycfg),globaldce
 
-define device_rules
-$(OBJ)/$(1)/%.bc: runtime/device/%.c
+# Takes a folder of runtime/, a kind, and the sources' names with no extension.
+define bitcode_rules
+$(OBJ)/$(1)-$(2)/%.bc: runtime/$(1)/%.c
 	@mkdir -p $$(@D)
-	$(LLVM_BINDIR)/clang $(SOURCE_FLAGS) $(DEVICE_FLAGS) $(DEVICE_FLAGS_$(1)) $(DEVICE_CODE_FLAGS) \
+	$(LLVM_BINDIR)/clang $(SOURCE_FLAGS) $(DEVICE_FLAGS) $(DEVICE_FLAGS_$(2)) $(DEVICE_CODE_FLAGS) \
 	    -MMD -MP -c $$< -o $$@
 
-all: $(LIB)/device/$(1).bc
-$(LIB)/device/$(1).bc: $(DEVICE_SOURCES:runtime/device/%.c=$(OBJ)/$(1)/%.bc)
+all: $(LIB)/$(1)/$(2).bc
+$(LIB)/$(1)/$(2).bc: $(3:%=$(OBJ)/$(1)-$(2)/%.bc)
 	@mkdir -p $$(@D)
-	$(LLVM_BINDIR)/llvm-link $$^ -o $(OBJ)/$(1).bc
-	$(LLVM_BINDIR)/opt '-passes=$(DEVICE_CLEANUP)' $(OBJ)/$(1).bc -o $$@
+	$(LLVM_BINDIR)/llvm-link $$^ -o $(OBJ)/$(1)-$(2).bc
+	$(LLVM_BINDIR)/opt '-passes=$(DEVICE_CLEANUP)' $(OBJ)/$(1)-$(2).bc -o $$@
 endef
-$(foreach kind,$(DEVICE_KINDS),$(eval $(call device_rules,$(kind))))
+$(foreach kind,$(DEVICE_KINDS),$(eval $(call bitcode_rules,device,$(kind),$(DEVICE_PARTS))))
 
+DEVICE_TIDY_CHECKS := --checks=-misc-unused-parameters,-misc-use-internal-linkage
 tidy/runtime/device/%: TIDY_FLAGS += $(DEVICE_FLAGS) $(DEVICE_FLAGS_amd)
-tidy/runtime/device/%: TIDY_CHECKS := --checks=-misc-unused-parameters,-misc-use-internal-linkage
+tidy/runtime/device/%: TIDY_CHECKS := $(DEVICE_TIDY_CHECKS)
 tidy/runtime/device/math_simulator.c: TIDY_FLAGS += -DOFFCC_SIMULATOR

@@ -47,6 +47,9 @@ const void *__offcc_sim_stack_top(void);
 const void *__offcc_sim_dispatch_packet(void);
 const void *__offcc_sim_hidden_arguments(void);
 
+/* As the CUDA driver's vprintf, for formats whose only length modifier is `ll`, and with no `*`. */
+int __offcc_sim_print(const char *format, const char *arguments);
+
 uint64_t __offcc_sim_nanoseconds(void);
 _Noreturn void __offcc_sim_fail(const char *message);
 

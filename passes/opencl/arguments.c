@@ -1,0 +1,126 @@
+/* The `arguments` pass, for NVIDIA. Expects the builtins linked in. clang's kernels count on an OpenCL driver
+   to place what their `local` and `constant` parameters point to, and a CUDA launch does neither. So a
+   `local` pointer becomes a 32-bit offset into dynamic shared memory, and `constant` memory becomes global.
+ */
+#include "config/base/text.h"
+#include "passes/opencl/opencl.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/IRReader.h>
+
+enum { LARGEST_ALIGNMENT = 128 }; /* of long16 */
+
+static bool points_to(LLVMValueRef value, unsigned space) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type) == space;
+}
+
+static value_list kernels_taking(struct unit *device, unsigned space) {
+    value_list kernels = {0};
+    FOR_EACH_FUNCTION (each, device->module) {
+        LLVMValueRef parameter = symbol_is_kernel(each) ? LLVMGetFirstParam(each) : NULL;
+        while (parameter && !points_to(parameter, space))
+            parameter = LLVMGetNextParam(parameter);
+        if (parameter) LIST_PUSH(&device->arena, &kernels, each);
+    }
+    return kernels;
+}
+
+static void copy_attributes(struct unit *device, LLVMValueRef from, LLVMValueRef to,
+                            LLVMAttributeIndex index) {
+    unsigned count = LLVMGetAttributeCountAtIndex(from, index);
+    LLVMAttributeRef *attributes = (LLVMAttributeRef *)arena_alloc(&device->arena, count * sizeof(void *));
+    LLVMGetAttributesAtIndex(from, index, attributes);
+    while (count--)
+        LLVMAddAttributeAtIndex(to, index, attributes[count]);
+}
+
+/* A kernel like `old`, with its name and its body, that takes an integer for each local pointer. */
+static LLVMValueRef add_successor(struct unit *device, LLVMValueRef old) {
+    LIST(LLVMTypeRef) types = {0};
+    for (LLVMValueRef each = LLVMGetFirstParam(old); each; each = LLVMGetNextParam(each))
+        LIST_PUSH(&device->arena, &types, points_to(each, LOCAL_SPACE) ? device->i32 : LLVMTypeOf(each));
+    const char *name = arena_string(&device->arena, symbol_name(old));
+    symbol_rename(old, "");
+    LLVMValueRef kernel = LLVMAddFunction(
+        device->module, name, LLVMFunctionType(device->void_type, types.items, (unsigned)types.count, false));
+    LLVMSetFunctionCallConv(kernel, LLVMGetFunctionCallConv(old));
+    LLVMSetVisibility(kernel, LLVMGetVisibility(old));
+    copy_attributes(device, old, kernel, FUNCTION_INDEX);
+
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(old, &count);
+    for (unsigned i = 0; i < count; i++)
+        LLVMGlobalSetMetadata(kernel, LLVMValueMetadataEntriesGetKind(entries, i),
+                              LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(kernel, block);
+    }
+    return kernel;
+}
+
+static void take_offsets(struct unit *device, LLVMValueRef old, LLVMValueRef dynamic) {
+    LLVMValueRef kernel = add_successor(device, old);
+    ir_build_before(device, ir_first_instruction(kernel));
+    for (unsigned i = 0; i < LLVMCountParams(old); i++) {
+        LLVMValueRef value = LLVMGetParam(kernel, i);
+        if (points_to(LLVMGetParam(old, i), LOCAL_SPACE))
+            value = LLVMBuildGEP2(device->builder, device->i8, dynamic, &value, 1, "");
+        else
+            copy_attributes(device, old, kernel, i + 1);
+        LLVMReplaceAllUsesWith(LLVMGetParam(old, i), value);
+    }
+    LLVMReplaceAllUsesWith(old, kernel);
+    LLVMDeleteFunction(old);
+}
+
+static void adapt_local_pointers(struct unit *device) {
+    value_list kernels = kernels_taking(device, LOCAL_SPACE);
+    if (!kernels.count) return;
+    LLVMValueRef dynamic = LLVMAddGlobalInAddressSpace(device->module, LLVMArrayType2(device->i8, 0),
+                                                       "__offcc_local_arguments", LOCAL_SPACE);
+    LLVMSetAlignment(dynamic, LARGEST_ALIGNMENT);
+    FOR_EACH_ITEM (kernel, kernels)
+        take_offsets(device, kernel, dynamic);
+}
+
+/* Pointers of both origins can meet in any function, so the whole space moves. The C API cannot change a
+   value's type, but in LLVM's text that is one digit; there a quotation mark always opens or ends a string.
+ */
+static bool move_constants(struct unit *device) {
+    char *text = LLVMPrintModuleToString(device->module), *message = NULL;
+    bool is_quoted = false;
+    for (char *at = text; *at; at++) {
+        is_quoted ^= *at == '"';
+        if (*at == '\n') is_quoted = false; /* the first line's comment holds a file's name as it is */
+        if (!is_quoted && *at == 'a' && text_after(at, "addrspace(4)"))
+            at[strlen("addrspace(")] = '0' + GLOBAL_SPACE;
+    }
+    const char *source = module_source(device->module);
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), source, true);
+    LLVMModuleRef moved;
+    bool failed = LLVMParseIRInContext2(device->context, buffer, &moved, &message);
+    if (failed) {
+        diag_error((struct origin){.file = source}, "cannot move constant memory to global memory:\n%s",
+                   message);
+    } else {
+        LLVMSetCurrentDebugLocation2(device->builder, NULL);
+        LLVMDisposeModule(device->module);
+        device->module = moved;
+        device->layout = LLVMGetModuleDataLayout(moved);
+    }
+    LLVMDisposeMessage(message);
+    LLVMDisposeMemoryBuffer(buffer);
+    LLVMDisposeMessage(text);
+    return !failed;
+}
+
+bool opencl_adapt_arguments(struct unit *device) {
+    if (device->gpu->vendor != VENDOR_NVIDIA) return true;
+    adapt_local_pointers(device);
+    /* The strings for "%s" move too: global memory is where CUDA's own code has them. */
+    bool prints = LLVMGetNamedFunction(device->module, device->gpu->simulated ? SIMULATOR_PRINT : CUDA_PRINT);
+    return !(prints || kernels_taking(device, CONSTANT_SPACE).count) || move_constants(device);
+}

@@ -1,0 +1,45 @@
+/* printf for device code, which packs its arguments as for the CUDA driver: each aligned to its size. */
+#include "runtime/simulator/calls.h"
+#include "runtime/simulator/failure.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const void *take(const char **arguments, size_t size) {
+    const char *value = *arguments + (-(uintptr_t)*arguments & (size - 1));
+    *arguments = value + size;
+    return value;
+}
+
+#define TAKE(type) (*(type const *)take(arguments, sizeof(type)))
+
+static int print_conversion(const char *conversion, size_t length, const char **arguments) {
+    char letter = conversion[length - 1];
+    if (letter == '%') return putchar('%');
+    if (strchr("sp", letter)) return printf(conversion, TAKE(void *));
+    if (strchr("aAeEfFgG", letter)) return printf(conversion, TAKE(double));
+    if (conversion[length - 2] == 'l') return printf(conversion, TAKE(long long));
+    return printf(conversion, TAKE(int));
+}
+
+int __offcc_sim_print(const char *format, const char *arguments) {
+    char *conversion = sim_allocate(strlen(format) + 1);
+    int result = 0;
+    flockfile(stdout); /* or teams on other cores would print into the middle of this call's text */
+    while (*format && result >= 0) {
+        if (*format != '%') {
+            result = putchar(*format++);
+            continue;
+        }
+        size_t length = 2 + strspn(format + 1, "-+ #.0123456789l");
+        memcpy(conversion, format, length);
+        conversion[length] = '\0';
+        result = print_conversion(conversion, length, &arguments);
+        format += length;
+    }
+    if (fflush(stdout) != 0) result = -1; /* a fault ends the program with no flush */
+    funlockfile(stdout);
+    free(conversion);
+    return result < 0 ? -1 : 0;
+}
