@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-#define LINKED_SOURCE "<link>"
-
 /* `summaries` has one item for each of the request's GPUs. */
 struct assembly {
     struct request *request;
@@ -170,12 +168,13 @@ bool command_register(struct request *request) {
     struct assembly assembly = {.request = request};
     struct unit *host = &assembly.host;
     if (!read_summaries(&assembly)) return false;
-    unit_open(host, LLVMModuleCreateWithNameInContext(LINKED_SOURCE, module_new_context()));
+    unit_open(host, LLVMModuleCreateWithNameInContext(CONTAINER_LINK_SOURCE, module_new_context()));
     host->settings = &request->settings;
     host->dialect = request->dialect;
     host->id = "";
     bool ok = target_describe_host(host->module) &&
-              (request->fatbin ? embed_fatbin(&assembly, fatbin_register)
+              (request->fatbin ? embed_fatbin(&assembly, fatbin_register) &&
+                                     embed_for_each_gpu(&assembly, RECORD_NOTE, false)
                                : embed_images(&assembly, embed_all_deferred_entries(host))) &&
               pipeline_after_pass(request, host, "launch") && target_emit_host_object(host, request->output);
     unit_close(host);

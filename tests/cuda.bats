@@ -90,7 +90,9 @@ END
 @test "one command compiles and links with -fgpu-rdc" {
     write_pair
     offcc --offload-arch=sm_90 -fgpu-rdc user.cu twice.cu -o program
-    llvm-readelf -S program | grep -q '\.nv_fatbin'
+    run -0 offcc --report program
+    assert_matches 'sm_90 .* use'
+    refute_contains awaits
 }
 
 @test "a device symbol of another file is an error that suggests -fgpu-rdc" {
