@@ -137,7 +137,7 @@ static bool check_resolved(struct unit *device, bool has_vendors) {
     return ok;
 }
 
-/* Each library calls the other, but what the vendor's needs of ours needs nothing more. */
+/* Each library calls the other. All that the vendor's needs of ours is a leaf, so three links are enough. */
 bool opencl_link_builtins(struct job *job) {
     struct unit *device = &job->unit;
     bool has_vendors = false;

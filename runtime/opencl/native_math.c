@@ -1,34 +1,9 @@
 /* The native_ functions, on NVIDIA's approximating instructions. libclc leaves them to LLVM's intrinsics,
    most of which would become calls of libdevice's slower, accurate functions. */
-#include "runtime/opencl/opencl.h"
+#include "runtime/opencl/vectors.h"
 
 #define LOG2_OF_E 1.44269504f
 #define LOG2_OF_10 3.32192809f
-
-#define VECTOR(size) float __attribute__((ext_vector_type(size)))
-
-#define DEFINE_VECTOR(size, name, parameters, arguments)                                                     \
-    BUILTIN VECTOR(size)                                                                                     \
-    name parameters(VECTOR(size)) {                                                                          \
-        for (int i = 0; i < (size); i++)                                                                     \
-            x[i] = name arguments;                                                                           \
-        return x;                                                                                            \
-    }
-
-#define DEFINE(name, parameters, arguments, value)                                                           \
-    BUILTIN float name parameters(float) {                                                                   \
-        return value;                                                                                        \
-    }                                                                                                        \
-    DEFINE_VECTOR(2, name, parameters, arguments)                                                            \
-    DEFINE_VECTOR(3, name, parameters, arguments)                                                            \
-    DEFINE_VECTOR(4, name, parameters, arguments)                                                            \
-    DEFINE_VECTOR(8, name, parameters, arguments)                                                            \
-    DEFINE_VECTOR(16, name, parameters, arguments)
-
-#define ONE(type) (type x)
-#define TWO(type) (type x, type y)
-#define UNARY(name, value) DEFINE(name, ONE, (x[i]), value)
-#define BINARY(name, value) DEFINE(name, TWO, (x[i], y[i]), value)
 
 BINARY(native_divide, __nvvm_div_approx_f(x, y))
 UNARY(native_recip, native_divide(1.0f, x))

@@ -1,5 +1,5 @@
-/* What ROCm's opencl.bc calls, and Debian's build of it leaves out. */
-#include "runtime/opencl/opencl.h"
+/* What Debian's build of ROCm's opencl.bc leaves out or gets wrong. */
+#include "runtime/opencl/vectors.h"
 
 /* Its work-group functions keep a value here for each wave. */
 static GPU_SHARED uint64_t scratch[MOST_SUB_GROUPS] GPU_UNINITIALIZED;
@@ -7,3 +7,10 @@ static GPU_SHARED uint64_t scratch[MOST_SUB_GROUPS] GPU_UNINITIALIZED;
 GPU_SHARED void *__get_scratch_lds(void) {
     return scratch;
 }
+
+BUILTIN float native_sin(float x);
+BUILTIN float native_cos(float x);
+BUILTIN float native_recip(float x);
+
+/* ROCm 5.2's gives the tangent of x / 2 pi. */
+UNARY(native_tan, native_sin(x) * native_recip(native_cos(x)))

@@ -1,0 +1,47 @@
+/* Math and printing, in what every version of the language has. */
+#include "check.h"
+
+#define CHECK_NEAR(value, expected) CHECK(fabs((value) - (expected)) <= 1e-5f * fabs(expected))
+
+/* `squares` keeps the optimizer from knowing the arguments. */
+kernel void math(global struct result *result, constant int *squares) {
+    float four = squares[2], whole, stored[4];
+    int exponent;
+    CHECK_NEAR(native_divide(3, four), 0.75f);
+    CHECK_NEAR(native_recip(four), 0.25f);
+    CHECK_NEAR(native_sqrt(four), 2.0f);
+    CHECK_NEAR(native_rsqrt(four), 0.5f);
+    CHECK_NEAR(native_sin(four), -0.7568025f);
+    CHECK_NEAR(native_cos(four), -0.6536436f);
+    CHECK_NEAR(native_tan(four), 1.1578213f);
+    CHECK_NEAR(native_exp(four), 54.59815f);
+    CHECK_NEAR(native_exp2(four), 16.0f);
+    CHECK_NEAR(native_exp10(four), 10000.0f);
+    CHECK_NEAR(native_log(four), 1.3862944f);
+    CHECK_NEAR(native_log2(four), 2.0f);
+    CHECK_NEAR(native_log10(four), 0.60206f);
+    CHECK_NEAR(native_powr((float3)(1, 2, four), (float3)(1, 2, 1.5f)).z, 8.0f);
+    CHECK_NEAR(native_exp2((float16)(four)).sf, 16.0f);
+
+    CHECK_NEAR(exp(four), 54.59815f);
+    CHECK_NEAR(log((float2)(1, four)).y, 1.3862944f);
+    CHECK_NEAR(rootn(four + 4, 3), 2.0f);
+    CHECK_NEAR(tanpi(four / 16), 1.0f);
+    CHECK(frexp(four, &exponent) == 0.5f && exponent == 3);
+    CHECK(fract(four + 0.25f, &whole) == 0.25f && whole == 4);
+    vstore4((float4)(1, 2, 3, four), 0, stored);
+    CHECK(vload2(1, stored).y == 4 && convert_uchar_sat(four * 100) == 255);
+}
+
+kernel void print(global struct result *result, constant int *squares) {
+    int nine = squares[3];
+    CHECK(printf("plain 100%%\n") == 0);
+    printf("%d|%5.2f|%s|%c|%lx|%hhu|%-3d|\n", -nine, nine / 4.0f, "text", 'c', (long)nine << 32, nine + 256, 1);
+    printf("%.1v4hlf %v2hhd %#v3hx %v2lu\n", (float4)(1, 2, 3, nine), (char2)(-1, nine), (ushort3)(1, 2, 65535),
+           (ulong2)(ULONG_MAX, 0));
+    printf("%v16hld;%v16hld;%d.\n", (int16)(1), (int16)(2), nine);
+}
+
+kernel void wrong(global struct result *result) {
+    CHECK(get_local_id(0) != 3);
+}
