@@ -135,7 +135,7 @@ void job_insert(struct arena *arena, string_list *job, const char *option) {
 
 void job_set_action(string_list *job, const char *action) {
     for (size_t i = 2; i < job->count; i++) {
-        if (!word_is_among(job->items[i], "-emit-obj -emit-llvm -emit-llvm-bc -S")) continue;
+        if (!word_is_among(job->items[i], "-emit-obj -emit-llvm -emit-llvm-bc -S -fsyntax-only")) continue;
         job->items[i] = action;
         return;
     }

@@ -1,6 +1,7 @@
 /* Plans one source by asking clang what it would do if that were the command's only source. So depfiles,
    coverage notes and other side files get the names that clang would give them. */
 #include "config/base/text.h"
+#include "driver/directives.h"
 #include "driver/offload.h"
 #include "driver/process.h"
 #include "driver/words.h"
@@ -83,7 +84,13 @@ static const char *unique_stem(const struct driver *driver, const struct source 
     return stem;
 }
 
-static struct step *plan_plain(const struct driver *driver, const struct source *source, const job_list *jobs,
+static bool has_directives(const struct driver *driver, const struct source *source) {
+    const struct source_type *type = source->argument->type;
+    return driver->options.explain && source->settings.openmp.value && driver->options.mode <= MODE_SYNTAX &&
+           type->form == FORM_SOURCE && (type->language == LANGUAGE_C || type->language == LANGUAGE_CXX);
+}
+
+static struct step *plan_plain(struct driver *driver, struct source *source, const job_list *jobs,
                                struct plan *plan) {
     struct step *last = NULL;
     for (size_t i = 0; i < jobs->count; i++) {
@@ -93,8 +100,10 @@ static struct step *plan_plain(const struct driver *driver, const struct source 
         step->input = source->input;
         step->explains_failure = job_is_cc1(&step->command);
         step_follow(driver->arena, step, last);
+        if (!last && has_directives(driver, source)) directives_watch(driver, source, plan, step, NULL);
         last = step;
     }
+    if (has_directives(driver, source)) directives_plan_explanation(driver, source, plan, NULL);
     return last;
 }
 

@@ -5,6 +5,7 @@
 #include "driver/messages.h"
 #include "driver/plan.h"
 #include "passes/container.h"
+#include "passes/directive/directive.h"
 
 struct source {
     const struct argument *argument;
@@ -14,6 +15,10 @@ struct source {
     bool has_device_code;
     enum dialect dialect;
     bool is_device_only; /* it gives a code object, not a host object */
+
+    /* Once the directive stage has seen the host's text: */
+    bool is_rewritten;
+    explanation_list explanations;
 
     /* Once it is planned: */
     const char *stem;   /* starts the names of its files under -save-temps */

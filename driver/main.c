@@ -105,7 +105,7 @@ static bool run_passes(struct driver *driver) {
 
 /* The profiles' flags, if one command to clang can do all the work; else null. */
 static const string_list *flags_for_clang_alone(const struct driver *driver) {
-    if (link_needs_runtime(driver) || driver->options.report) return NULL;
+    if (link_needs_runtime(driver) || driver->options.report || driver->options.explain) return NULL;
     const string_list *flags = &driver->link_flags;
     if (!driver->links && driver->sources.count) flags = &driver->sources.items[0].flags;
     for (size_t i = 0; i < driver->sources.count; i++) {

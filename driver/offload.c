@@ -2,6 +2,7 @@
    keep the front ends and the host back end, and put our own steps between them. When it only preprocesses
    or checks, the front ends are all there is. */
 #include "config/base/text.h"
+#include "driver/directives.h"
 #include "driver/offload_parts.h"
 #include "driver/words.h"
 
@@ -137,7 +138,8 @@ const char *offload_host_activity(const struct offload *offload) {
 }
 
 /* Each front end lists its own headers, for a later step to merge. */
-static struct step *add_front_end(struct offload *offload, string_list job, const char *activity) {
+static struct step *add_front_end(struct offload *offload, string_list job,
+                                  const struct device_build *build) {
     if (offload->depfile) {
         const char *part = workspace_file(&offload->driver->workspace, "headers.d");
         LIST_PUSH(offload->arena, &offload->depfile->parts, part);
@@ -152,9 +154,11 @@ static struct step *add_front_end(struct offload *offload, string_list job, cons
         job_set_value(&job, "-dependency-file", part);
         job_remove(&job, "-MP", 0);
     }
-    struct step *step =
-        add_job(offload, job, activity, offload->host_bitcode ? offload->host_front_end : NULL);
+    struct step *step = add_job(offload, job, build ? build->activity : offload_host_activity(offload),
+                                offload->source->dialect == DIALECT_OPENMP ? offload->host_front_end : NULL);
     step->input = offload->source->input;
+    if (offload->source->dialect == DIALECT_OPENMP && offload->driver->options.mode != MODE_PREPROCESS)
+        directives_watch(offload->driver, offload->source, offload->plan, step, build ? build->gpu : NULL);
     return step;
 }
 
@@ -162,7 +166,7 @@ static void add_device_front_end(struct offload *offload, size_t index, const ch
     string_list *job = &offload->device_jobs[index];
     struct device_build *build = &offload->builds[index];
     job_set_value(job, "-o", output);
-    build->last = add_front_end(offload, *job, build->activity);
+    build->last = add_front_end(offload, *job, build);
     build->last->is_for_gpu = true;
 }
 
@@ -217,13 +221,19 @@ static struct step *plan_front_ends_only(struct offload *offload) {
     bool writes_device_text =
         offload->source->is_device_only && words_contain(first_front_end(offload), "-E");
     if (!writes_device_text && offload->host_jobs.count)
-        offload->host_front_end =
-            add_front_end(offload, offload->host_jobs.items[0], offload_host_activity(offload));
+        offload->host_front_end = add_front_end(offload, offload->host_jobs.items[0], NULL);
     if (writes_device_text || offload->depfile || options->mode == MODE_SYNTAX)
         for (size_t i = 0; i < offload->gpu_count; i++)
             add_device_front_end(offload, i, offload_file(offload, offload->builds[i].gpu, ".i"));
     if (writes_device_text) return deliver_device_files(offload, "i");
     return offload->host_front_end ? offload->host_front_end : offload->builds[0].last;
+}
+
+static bool describes_variables(const string_list *job) {
+    for (size_t i = 0; i < job->count; i++)
+        if (text_after(job->items[i], "-debug-info-kind="))
+            return !text_after(job->items[i], "-debug-info-kind=line-");
+    return false;
 }
 
 void offload_add_gpu(struct offload *offload, size_t index, bool must_finish, const char *emitted) {
@@ -241,6 +251,9 @@ void offload_add_gpu(struct offload *offload, size_t index, bool must_finish, co
     job_remove(job, "-emit-llvm-uselists", 0);
     job_insert(arena, job, "-disable-llvm-passes");
     job_set_value(job, "-fopenmp-host-ir-file-path", offload->host_bitcode);
+    /* Asking for remarks has clang keep track of lines, without emitting debug information. */
+    bool takes_notes = offload->driver->options.explain && index == 0;
+    if (takes_notes) job_insert(arena, job, "-Rpass-missed=offcc");
     add_device_front_end(offload, index, unoptimized);
 
     struct step *passes =
@@ -249,6 +262,11 @@ void offload_add_gpu(struct offload *offload, size_t index, bool must_finish, co
         WORDS_ADD(arena, &passes->command, arena_format(arena, "--host=%s", offload->host_bitcode));
     WORDS_ADD(arena, &passes->command, unoptimized, arena_format(arena, "--bitcode=%s", build->bitcode), "-o",
               build->code);
+    if (takes_notes) {
+        offload->notes = offload_file(offload, build->gpu, ".notes");
+        WORDS_ADD(arena, &passes->command, arena_format(arena, "--notes=%s", offload->notes));
+    }
+    if (describes_variables(job)) WORDS_ADD(arena, &passes->command, "--debug-variables");
     if (must_finish) WORDS_ADD(arena, &passes->command, "--must-finish");
     if (emitted)
         WORDS_ADD(arena, &passes->command, arena_format(arena, "--emit=%s", emitted));
@@ -282,7 +300,7 @@ const char *offload_add_host_front_end(struct offload *offload) {
     string_list *job = &offload->host_jobs.items[0];
     const char *bitcode = offload_file(offload, NULL, ".clang.bc");
     job_set_value(job, "-o", bitcode);
-    offload->host_front_end = add_front_end(offload, *job, offload_host_activity(offload));
+    offload->host_front_end = add_front_end(offload, *job, NULL);
     if (offload->driver->options.save_temps) add_saved_view(offload, offload->host_front_end, "-E", ".i");
     return bitcode;
 }
@@ -339,5 +357,6 @@ struct step *offload_plan(struct driver *driver, struct source *source, const jo
     struct step *result =
         driver->options.mode >= MODE_SYNTAX ? plan_front_ends_only(&offload) : plan_compilation(&offload);
     if (offload.depfile) add_depfile_merge(&offload, result);
+    if (driver->options.explain) directives_plan_explanation(driver, source, plan, offload.notes);
     return result;
 }

@@ -20,6 +20,7 @@ struct offload {
 
     struct depfile *depfile;
     const char *depfile_path;
+    const char *notes; /* from the first GPU's passes, for --explain */
     struct step *host_front_end;
     const char *host_bitcode; /* if the device front ends read it */
 };

@@ -20,6 +20,7 @@ enum option_id {
     OPTION_DEVICE_ONLY,
     OPTION_PRINT_PROFILE,
     OPTION_LIST_PROFILES,
+    OPTION_EXPLAIN,
     OPTION_REPORT,
     OPTION_DOCTOR,
     OPTION_PRINT_AFTER,
@@ -58,6 +59,8 @@ static const struct option_row {
      "Print the resolved settings, each with its origin"},
     {"--list-profiles", OPTION_LIST_PROFILES, no_argument, false, "",
      "List the built-in profiles and the project's variants"},
+    {"--explain", OPTION_EXPLAIN, no_argument, false, "",
+     "Say what each directive consists of, and how it was lowered"},
     {"--report", OPTION_REPORT, optional_argument, false, "[=json]",
      "Print each kernel's resources and occupancy, for the output or for built files"},
     {"--doctor", OPTION_DOCTOR, no_argument, false, "", "Say what is installed, and what each target lacks"},
@@ -162,6 +165,9 @@ static void apply(struct parser *parser, const struct option_row *row, const cha
         break;
     case OPTION_LIST_PROFILES:
         options->list_profiles = true;
+        break;
+    case OPTION_EXPLAIN:
+        options->explain = true;
         break;
     case OPTION_REPORT:
         options->report = text_is(value, "json") ? REPORT_JSON : REPORT_TEXT;

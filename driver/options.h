@@ -40,7 +40,7 @@ struct options {
 
     enum mode mode;
     const char *output;
-    bool emits_llvm, device_only, remarks;
+    bool emits_llvm, device_only, remarks, explain;
     bool links_statically, links_partially, names_libraries;
     bool asks_clang;           /* a question such as -dumpmachine, answered whatever the inputs */
     const char *openmp_option; /* the last -fopenmp or -fopenmp=, as it was written */

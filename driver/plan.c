@@ -25,8 +25,8 @@ void step_follow(struct arena *arena, struct step *step, const struct step *earl
 void step_mark_output(struct step *step, const char *option) {
     for (size_t i = 1; i + 1 < step->command.count; i++) {
         if (!text_is(step->command.items[i], option)) continue;
-        step->output_word = ++i;
-        step->output = step->command.items[i];
+        step->names_output = true;
+        step->output = step->command.items[++i];
     }
 }
 
@@ -38,6 +38,7 @@ static void print_clause(const char *before, const char *path, const char *after
 
 /* In the form of `clang -###`: lines that a shell could run. */
 void step_print(const struct step *step) {
+    if (step->act) return;
     if (step->depfile) {
         fputs(" # merge", stderr);
         words_print(stderr, step->depfile->parts.items, step->depfile->parts.count);
@@ -46,7 +47,7 @@ void step_print(const struct step *step) {
     }
     words_print(stderr, step->command.items, step->command.count);
     if (step->input) print_clause(" <", step->input, "");
-    if (step->output && !step->output_word) print_clause(" >", step->output, "");
+    if (step->output && !step->names_output) print_clause(" >", step->output, "");
     if (step->only_if) print_clause(" # if", step->only_if, " was written");
     fputc('\n', stderr);
 }

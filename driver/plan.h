@@ -11,20 +11,31 @@ struct advice {
     const char *phrases, *text;
 };
 
+enum verdict { VERDICT_STANDS, VERDICT_RUN_AGAIN, VERDICT_FAILED };
+
+struct process;
+
 struct step {
     const char *activity;    /* for messages: "compiling x.c for sm_90" */
     string_list command;     /* or, with none, ... */
     struct depfile *depfile; /* ... the dependency files to merge into `output` */
     const struct tool *tool; /* null for a job that clang gave us */
 
+    /* `review` sees the step before it starts, with no process, and each time it ends. It may change the
+       command and have that run, put another result in the process's place, or report a failure itself. `act`
+       is the work of a step with no command, and is done in its turn. */
+    enum verdict (*review)(struct step *step, struct process *process);
+    bool (*act)(struct step *step);
+    void *context;
+
     LIST(const struct step *) after; /* earlier steps, which must have succeeded */
     const char *only_if;             /* a file without which there is nothing to do */
     const char *input;               /* a file for stdin */
 
-    /* A file that the user asked for. It is the word `output_word` of the command, or with 0 its stdout. The
+    /* A file that the user asked for. It is a word of the command, or else its stdout. The
        step writes to `staged` instead, which becomes the output once it has succeeded. */
     const char *output;
-    size_t output_word;
+    bool names_output;
     bool holds_output; /* leaves that last move to the plan's owner */
 
     bool explains_failure; /* says itself what went wrong, as a compiler does */

@@ -28,7 +28,8 @@ static size_t core_count(void) {
 static bool start_command(struct runner *runner, const struct step *step, struct process *process) {
     string_list command = {0};
     words_add(runner->arena, &command, step->command.items, step->command.count);
-    if (step->output_word) command.items[step->output_word] = step->staged;
+    for (size_t i = 0; step->names_output && i < command.count; i++)
+        if (command.items[i] == step->output) command.items[i] = step->staged;
     return process_start(runner->workspace, &command, step->input, process);
 }
 
@@ -38,13 +39,14 @@ static bool lacks_tool(const struct step *step) {
 }
 
 static void start(struct runner *runner, struct step *step, struct process *process) {
-    if (step->only_if && access(step->only_if, F_OK) != 0) {
+    if (step->act || (step->only_if && access(step->only_if, F_OK) != 0)) {
         step->state = STEP_DONE;
         return;
     }
     step->state = STEP_FAILED;
     if (lacks_tool(step)) return;
     if (step->output && !(step->staged = workspace_stage(runner->workspace, step->output))) return;
+    if (step->review) step->review(step, NULL);
     if (step->depfile) {
         if (depfile_merge(runner->arena, step->depfile, step->staged)) step->state = STEP_DONE;
     } else if (start_command(runner, step, process)) {
@@ -82,7 +84,7 @@ static void advise(struct arena *arena, struct advice advice, const char *said) 
 static bool relay(struct runner *runner, const struct step *step, const struct process *process) {
     if (runner->verbose) step_print(step);
     bool said_more = messages_relay(runner->arena, runner->heard, step->subject, process->stderr_text);
-    const char *sink = step->output && !step->output_word ? step->staged : "-";
+    const char *sink = step->output && !step->names_output ? step->staged : "-";
     bool is_written = !process->stdout_size || file_write(sink, process->stdout_text, process->stdout_size);
     if (process_succeeded(process)) return is_written;
 
@@ -104,7 +106,9 @@ static bool is_first_to_lack_tool(const struct runner *runner, const struct step
 
 static void retire(struct runner *runner, struct step *step, const struct process *process) {
     bool is_good = step->state == STEP_DONE;
-    if (process->stderr_text)
+    if (is_good && step->act)
+        is_good = step->act(step);
+    else if (process->stderr_text)
         is_good = relay(runner, step, process);
     else if (step->state == STEP_FAILED && is_first_to_lack_tool(runner, step))
         tool_require(step->tool);
@@ -120,6 +124,18 @@ static void retire_finished_steps(struct runner *runner) {
         if (step->state == STEP_WAITING || step->state == STEP_RUNNING) return;
         retire(runner, step, &runner->processes[runner->retired]);
     }
+}
+
+static void end(struct runner *runner, struct step *step, struct process *process) {
+    struct step as_run = *step;
+    enum verdict verdict = step->review ? step->review(step, process) : VERDICT_STANDS;
+    if (verdict != VERDICT_STANDS) {
+        if (runner->verbose) step_print(&as_run);
+        *process = (struct process){0};
+    }
+    if (verdict == VERDICT_RUN_AGAIN && start_command(runner, step, process)) return;
+    runner->running--;
+    step->state = verdict == VERDICT_STANDS && process_succeeded(process) ? STEP_DONE : STEP_FAILED;
 }
 
 bool plan_run(struct workspace *workspace, struct plan *plan, struct heard *heard, bool verbose) {
@@ -138,9 +154,7 @@ bool plan_run(struct workspace *workspace, struct plan *plan, struct heard *hear
         if (!runner.running) break;
         size_t ended = process_wait_any(runner.arena, runner.processes, count);
         if (ended == count) break;
-        runner.running--;
-        plan->steps.items[ended]->state =
-            process_succeeded(&runner.processes[ended]) ? STEP_DONE : STEP_FAILED;
+        end(&runner, plan->steps.items[ended], &runner.processes[ended]);
     }
     return !runner.has_failed && !process_interrupted();
 }

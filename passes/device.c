@@ -2,6 +2,7 @@
 #include "config/base/text.h"
 #include "passes/entries.h"
 #include "passes/files.h"
+#include "passes/ir/notes.h"
 #include "passes/ir/passes.h"
 #include "passes/pipeline.h"
 
@@ -12,6 +13,7 @@ void job_start(struct job *job, struct request *request, const struct gpu *gpu) 
     job->unit.settings = &request->settings;
     job->unit.gpu = gpu;
     job->unit.dialect = request->dialect;
+    job->unit.debug_variables = request->debug_variables;
     job->unit.remarks = request->remarks;
     if (request->optimization) job->unit.optimization = request->optimization;
 }
@@ -51,6 +53,7 @@ static bool write_bitcode(struct job *job, const char *path) {
 static bool compile_source(struct job *job, const struct gpu_files *files) {
     struct request *request = job->request;
     if (!open_host(job) || !pipeline_run_stage(job, STAGE_SOURCE)) return false;
+    if (request->notes && !notes_write(&job->unit, request->notes)) return false;
     entries_forget_file_identity(&job->unit);
 
     struct summary summary = {.optimization = job->unit.optimization, .variables = job->variables};

@@ -43,6 +43,7 @@ static const struct option options[] = {
     {"id", required_argument, NULL, 'I'},      {"image", required_argument, NULL, 'i'},
     {"library", required_argument, NULL, 'l'}, {"must-finish", no_argument, NULL, 'm'},
     {"passes", required_argument, NULL, 'p'},  {"print-after", required_argument, NULL, 'a'},
+    {"notes", required_argument, NULL, 'n'},   {"debug-variables", no_argument, NULL, 'v'},
     {"remarks", no_argument, NULL, 'r'},       {"setting", required_argument, NULL, 'S'},
     {"summary", required_argument, NULL, 's'}, {0},
 };
@@ -130,6 +131,12 @@ static bool read_option(struct request *request, int letter, const char *value) 
         return true;
     case 'm':
         request->must_finish = true;
+        return true;
+    case 'n':
+        request->notes = value;
+        return true;
+    case 'v':
+        request->debug_variables = true;
         return true;
     case 'o':
         request->output = value;

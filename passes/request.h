@@ -26,7 +26,8 @@ struct request {
     char optimization; /* what follows -O, or 0 */
     enum dialect dialect;
     enum emission emission;
-    bool must_finish, remarks;
+    const char *notes; /* a file, for --explain */
+    bool must_finish, remarks, debug_variables;
 };
 
 bool command_device(struct request *request);

@@ -192,12 +192,13 @@ const char *loop_match(struct unit *unit, LLVMValueRef init, struct loop *loop) 
                           .lower = slot_operand(init, INIT_LOWER),
                           .upper = slot_operand(init, INIT_UPPER),
                           .stride = slot_operand(init, INIT_STRIDE)};
-    if (!read_schedule(loop)) return "its schedule is not a plain static one";
+    if (!read_schedule(loop))
+        return "its schedule is not a plain static one; schedule(static) or none can be lowered";
     if (!match.lower || !match.upper || !slot_operand(init, INIT_IS_LAST)) return unknown_shape;
     loop->counter = find_counter(&match);
     if (!loop->counter) return unknown_shape;
     loop->step = find_step(&match);
-    if (!loop->step) return "clang has made two versions of its body";
+    if (!loop->step) return "clang has made two versions of its body; take out the 'if' that applies to simd";
     if (!walk_bookkeeping(&match)) return unknown_shape;
     loop->body = ir_blocks_until(match.arena, match.first, loop->step);
     loop->starts_at_zero = starts_at_zero(&match);

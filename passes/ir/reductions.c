@@ -3,6 +3,7 @@
    that returns 1 in the one thread that ends up with the result. */
 #include "passes/ir/build.h"
 #include "passes/ir/environment.h"
+#include "passes/ir/notes.h"
 #include "passes/ir/passes.h"
 #include "passes/ir/reduction.h"
 #include "passes/ir/region.h"
@@ -143,9 +144,26 @@ static LLVMValueRef add_reducer(struct unit *unit, const struct reduction *reduc
     return function;
 }
 
+static void note_lowering(struct unit *unit, const struct reduction *reduction) {
+    size_t scalars = reduction->scalars.count, arrays = reduction->operands.count;
+    uint64_t bytes = 0;
+    FOR_EACH_ITEM (operand, reduction->operands) {
+        bytes += bytes_of(&operand);
+        arrays -= operand.is_pack;
+    }
+    notes_add(unit, reduction->call,
+              arena_format(&unit->arena, "reduction: %zu variable%s of %" PRIu64 " bytes%s, folded %s",
+                           scalars + arrays, scalars + arrays == 1 ? "" : "s", bytes,
+                           scalars + arrays == 1 ? "" : " in all",
+                           reduction->across_teams
+                               ? "across teams by the last one to finish"
+                               : "by shuffles within warps and through shared memory between them"));
+}
+
 static bool lower(struct unit *unit, LLVMValueRef call) {
     struct reduction reduction;
     if (!reduction_read(unit, call, &reduction)) return false;
+    note_lowering(unit, &reduction);
     LLVMValueRef reducer = add_reducer(unit, &reduction);
     value_list callbacks = {0};
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)

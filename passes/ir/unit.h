@@ -29,8 +29,10 @@ struct unit {
     struct unit *host;     /* the same source's host code, or null where there is none */
     char optimization;     /* what follows -O: one of "0123sz" */
     bool remarks;          /* whether passes say what they declined, and why */
+    bool debug_variables;  /* whether the debug information describes variables */
 
     /* Left by the passes. */
+    string_list notes;                    /* see notes.h */
     const char *id;                       /* host code, after launch_name_kernels: unique to this object */
     LIST(struct launched_kernel) kernels; /* device code, after the `kernels` pass */
 };

@@ -7,24 +7,24 @@
 #include "config/base/text.h"
 #include "passes/ir/build.h"
 #include "passes/ir/launch.h"
+#include "passes/ir/notes.h"
 #include "passes/ir/outline.h"
 #include "passes/ir/passes.h"
-
-#include <llvm-c/DebugInfo.h>
 
 static const char *function_name(struct unit *unit, LLVMValueRef instruction) {
     return launch_kernel_source(&unit->arena, symbol_name(ir_function_of(instruction))).function;
 }
 
 static void decline(struct unit *unit, LLVMValueRef init, const char *reason) {
+    notes_add(unit, init, arena_format(&unit->arena, "loop: keeps clang's schedule, because %s", reason));
     if (unit->remarks)
         diag_remark(ir_origin(unit, init), "a loop in '%s' keeps clang's schedule, because %s",
                     function_name(unit, init), reason);
 }
 
 static const char *match(struct unit *unit, LLVMValueRef init, struct loop *loop) {
-    if (unit->optimization == '0' && LLVMGetSubprogram(ir_function_of(init)))
-        return "a debugger could not see its variables otherwise";
+    if (unit->optimization == '0' && unit->debug_variables)
+        return "a debugger could not see its variables otherwise; -O1, or no -g, lets it be lowered";
     return loop_match(unit, init, loop);
 }
 
@@ -63,8 +63,22 @@ static void delete_leftovers(struct unit *unit, const struct loop *loop) {
     ir_delete_unreachable_blocks(unit, function);
 }
 
+static void note_lowering(struct unit *unit, const struct loop *loop, LLVMValueRef team_chunk) {
+    const char *takers = team_chunk          ? "all teams' threads"
+                         : loop->among_teams ? "the teams"
+                                             : "the team's threads";
+    bool strides = ir_is_integer(loop->chunk, 1) && (!team_chunk || ir_is_integer(team_chunk, 0));
+    const char *manner = strides                                         ? "one iteration at a time"
+                         : ir_is_integer(loop->chunk, OFFCC_EVEN_CHUNKS) ? "in even shares"
+                                                                         : "in chunks";
+    notes_add(unit, loop->init,
+              arena_format(&unit->arena, "loop: dealt out to %s %s, with a %u-bit counter", takers, manner,
+                           LLVMGetIntTypeWidth(loop->type)));
+}
+
 /* `team_chunk` is null but for the inner loop of a combined pair, which then starts at 0. */
 static void lower_loop(struct unit *unit, const struct loop *loop, LLVMValueRef team_chunk) {
+    note_lowering(unit, loop, team_chunk);
     ir_build_before(unit, loop->init);
     LLVMValueRef first = team_chunk || loop->starts_at_zero ? NULL : load_bound(unit, loop, INIT_LOWER);
     LLVMValueRef last = load_bound(unit, loop, INIT_UPPER);
@@ -133,7 +147,8 @@ static const char *lower_outer(struct unit *unit, const struct loop *outer) {
     struct loop inner;
     if (!init || match(unit, init, &inner) || inner.passes_bounds || inner.type != outer->type ||
         !outer->starts_at_zero)
-        return "the loop that its threads share has a schedule of its own";
+        return "the loop that its threads share has a schedule of its own; with schedule(static) the two "
+               "would be one loop";
     lower_combined(unit, outer, &inner, region);
     return NULL;
 }
@@ -159,7 +174,19 @@ static void lower_all(struct unit *unit, const char *prefix) {
     }
 }
 
+static void note_dispatched_loops(struct unit *unit) {
+    FOR_EACH_FUNCTION (each, unit->module) {
+        if (!text_after(symbol_name(each), "__kmpc_dispatch_init_")) continue;
+        value_list inits = ir_calls_to(unit, symbol_name(each));
+        FOR_EACH_ITEM (init, inits)
+            decline(unit, init,
+                    "its threads ask for chunks as they run; schedule(static), with no 'ordered', can be "
+                    "lowered");
+    }
+}
+
 bool lower_worksharing(struct unit *device) {
+    note_dispatched_loops(device);
     lower_all(device, LOOP_TEAMS_INIT);
     lower_all(device, LOOP_THREADS_INIT);
     ir_delete_unused_declarations(device, "_static_init_");

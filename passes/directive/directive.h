@@ -1,0 +1,29 @@
+/* The directive stage: preprocessed source in, source that clang compiles rightly out. It needs no LLVM. */
+#ifndef OFFCC_DIRECTIVE_H
+#define OFFCC_DIRECTIVE_H
+
+#include "config/base/arena.h"
+#include "config/base/diag.h"
+
+/* What --explain says of one directive. */
+struct explanation {
+    struct origin origin;
+    const char *title;
+    string_list lines;
+};
+
+typedef LIST(struct explanation) explanation_list;
+
+struct rewriting {
+    unsigned openmp_version; /* as in -fopenmp-version */
+    const char *text;        /* null if nothing had to change */
+    explanation_list explanations;
+};
+
+/* Returns false after it has reported an error. */
+bool directive_rewrite_openmp(struct arena *arena, const char *source, struct rewriting *result);
+
+/* Whether a file's own text may need rewriting in a way that clang would not complain of. */
+bool directive_may_hide_need(const char *text);
+
+#endif

@@ -1,0 +1,140 @@
+#include "passes/directive/syntax.h"
+
+#include "config/base/text.h"
+
+#include <ctype.h>
+
+bool syntax_starts_name(const char *text) {
+    return isalpha((unsigned char)*text) || *text == '_' || *text == '$' || (unsigned char)*text >= 0x80;
+}
+
+static bool is_in_name(const char *text) {
+    return syntax_starts_name(text) || isdigit((unsigned char)*text);
+}
+
+static const char *literal_end(const char *quote) {
+    const char *at = quote + 1;
+    while (*at && *at != *quote && *at != '\n')
+        at += *at == '\\' && at[1] ? 2 : 1;
+    return *at == *quote ? at + 1 : at;
+}
+
+/* R"delimiter(...)delimiter" */
+static const char *raw_literal_end(const char *quote) {
+    size_t length = strcspn(quote + 1, "(\n");
+    for (const char *at = strchr(quote, ')'); at; at = strchr(at + 1, ')'))
+        if (strncmp(at + 1, quote + 1, length) == 0 && at[length + 1] == '"') return at + length + 2;
+    return literal_end(quote);
+}
+
+static bool is_raw_prefix(const char *start, const char *end) {
+    static const char *const prefixes[] = {"R\"", "u8R\"", "uR\"", "UR\"", "LR\""};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_after(start, prefixes[i]) == end + 1) return true;
+    return false;
+}
+
+const char *syntax_token_end(const char *text) {
+    if (*text == '"' || *text == '\'') return literal_end(text);
+    if (!is_in_name(text)) return *text ? text + 1 : text;
+    const char *end = text;
+    while (is_in_name(end) || (isdigit((unsigned char)*text) && (*end == '.' || (*end == '\'' && is_in_name(end + 1)))))
+        end++;
+    return *end == '"' && is_raw_prefix(text, end) ? raw_literal_end(end) : end;
+}
+
+const char *syntax_skip_space(const char *text) {
+    while (isspace((unsigned char)*text))
+        text++;
+    return text;
+}
+
+const char *syntax_closer(const char *open) {
+    size_t depth = 0;
+    for (const char *at = open; *at; at = syntax_token_end(at)) {
+        if (strchr("([{", *at)) depth++;
+        if (strchr(")]}", *at) && --depth == 0) return at;
+    }
+    return NULL;
+}
+
+const char *syntax_find(const char *text, char wanted) {
+    size_t questions = 0;
+    for (const char *at = text; at && *at; at = at ? syntax_token_end(at) : NULL) {
+        if (text_after(at, "::"))
+            at++;
+        else if (*at == ':' && questions)
+            questions--;
+        else if (*at == wanted)
+            return at;
+        else if (*at == '?')
+            questions++;
+        else if (strchr("([{", *at))
+            at = syntax_closer(at);
+    }
+    return NULL;
+}
+
+const char *syntax_trim(struct arena *arena, const char *start, const char *end) {
+    while (start < end && isspace((unsigned char)*start))
+        start++;
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    return arena_copy(arena, start, (size_t)(end - start));
+}
+
+string_list syntax_split(struct arena *arena, const char *text) {
+    string_list parts = {0};
+    for (const char *comma; *syntax_skip_space(text); text = comma + 1) {
+        comma = syntax_find(text, ',');
+        LIST_PUSH(arena, &parts, syntax_trim(arena, text, comma ? comma : text + strlen(text)));
+        if (!comma) break;
+    }
+    return parts;
+}
+
+const char *syntax_join(struct arena *arena, const string_list *parts, const char *separator) {
+    size_t size = 1;
+    for (size_t i = 0; i < parts->count; i++)
+        size += strlen(parts->items[i]) + strlen(separator);
+    char *joined = arena_alloc(arena, size), *end = joined;
+    for (size_t i = 0; i < parts->count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), parts->items[i]);
+    return joined;
+}
+
+const char *syntax_base(struct arena *arena, const char *item) {
+    while (*item && !syntax_starts_name(item))
+        item = syntax_token_end(item);
+    const char *end = syntax_token_end(item);
+    while (text_after(end, "::"))
+        end = syntax_token_end(end + strlen("::"));
+    const char *member = text_after(item, "this->");
+    return member ? syntax_base(arena, member) : arena_copy(arena, item, (size_t)(end - item));
+}
+
+bool syntax_is_among(const char *word, const char *list) {
+    size_t length = strlen(word);
+    for (const char *at = length ? strstr(list, word) : NULL; at; at = strstr(at + 1, word))
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length])) return true;
+    return false;
+}
+
+const char *syntax_clauses(struct arena *arena, const char *text, clause_list *clauses) {
+    for (const char *at = syntax_skip_space(text); *at; at = syntax_skip_space(at)) {
+        if (*at == ',') at = syntax_skip_space(at + 1);
+        if (!syntax_starts_name(at)) return at;
+        const char *end = syntax_token_end(at), *open = syntax_skip_space(end);
+        struct clause clause = {.name = syntax_trim(arena, at, end)};
+        if (*open == '(') {
+            const char *close = syntax_closer(open);
+            if (!close) return at;
+            clause.arguments = syntax_trim(arena, open + 1, close);
+            end = close + 1;
+        }
+        clause.text = syntax_trim(arena, at, end);
+        LIST_PUSH(arena, clauses, clause);
+        at = end;
+    }
+    return NULL;
+}
