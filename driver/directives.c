@@ -7,6 +7,7 @@
 #include "driver/words.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #define DROPPED_TOKENS "extra tokens at the end of '#pragma omp"
 
@@ -93,6 +94,34 @@ static string_list rewritten_job(const struct watch *watch) {
     return job;
 }
 
+/* YAML, in which only a quotation mark needs doubling. */
+static const char *quoted(struct arena *arena, const char *text) {
+    char *start = arena_alloc(arena, 2 * strlen(text) + sizeof "''"), *end = start;
+    for (*end++ = '\''; *text; *end++ = *text++)
+        if (*text == '\'') *end++ = '\'';
+    *end = '\'';
+    return start;
+}
+
+/* clang names a kernel after the file that the line markers give, if it exists, and else after the file that
+   it is reading, which differs between the host and each GPU. So an overlay makes every such file exist. */
+static bool supply_absent_files(const struct watch *watch, const string_list *files, string_list *job) {
+    struct arena *arena = watch->driver->arena;
+    string_list roots = {0};
+    for (size_t i = 0; i < files->count; i++)
+        if (access(files->items[i], F_OK) != 0)
+            LIST_PUSH(arena, &roots,
+                      arena_format(arena, "{type: file, name: %s, external-contents: /dev/null}",
+                                   quoted(arena, files->items[i])));
+    if (!roots.count) return true;
+    const char *path = workspace_file(&watch->driver->workspace, "overlay.yaml");
+    const char *text = arena_format(arena, "{version: 0, use-external-names: false, roots: [%s]}\n",
+                                    words_join(arena, &roots, ", "));
+    job_insert(arena, job, path);
+    job_insert(arena, job, "-ivfsoverlay");
+    return file_write(path, text, strlen(text));
+}
+
 static bool file_may_hide_need(const char *path) {
     struct arena arena = {0};
     const char *text = file_read(&arena, path, NULL);
@@ -148,9 +177,12 @@ static enum verdict rewrite(struct watch *watch, struct step *step, struct proce
     if (watch->is_host) watch->source->explanations = rewriting.explanations;
     if (rewriting.text) {
         watch->source->is_rewritten |= watch->is_host;
-        if (!file_write(watch->text_file, rewriting.text, strlen(rewriting.text))) return VERDICT_FAILED;
+        string_list job = rewritten_job(watch);
+        if (!file_write(watch->text_file, rewriting.text, strlen(rewriting.text)) ||
+            !supply_absent_files(watch, &rewriting.files, &job))
+            return VERDICT_FAILED;
         watch->attempt = *process; /* for the preprocessor's own warnings */
-        return go_on(watch, step, COMPILING_AGAIN, rewritten_job(watch));
+        return go_on(watch, step, COMPILING_AGAIN, job);
     }
     struct process attempt = watch->attempt;
     watch->attempt = (struct process){0};

@@ -53,20 +53,6 @@ static void add_math_options(const struct offload *offload, const struct gpu *gp
         job_insert(arena, job, "-fdenormal-fp-math-f32=preserve-sign,preserve-sign");
 }
 
-/* A simulator has math of its own, but runs the builtins of the chip that it stands for. */
-static void add_simulators_libraries(struct offload *offload, const struct device_build *build) {
-    struct gpu chip = *build->gpu;
-    chip.simulated = false;
-    string_list libraries = tools_find_device_libraries(&offload->driver->tools, &chip, DIALECT_OPENCL);
-    for (size_t i = 0; i < offload->plan->steps.count; i++) {
-        struct step *step = offload->plan->steps.items[i];
-        if (step->activity != build->activity || step->subject != &offload->source->settings) continue;
-        for (size_t j = 0; j < libraries.count; j++)
-            WORDS_ADD(offload->arena, &step->command,
-                      arena_format(offload->arena, "--library=%s", libraries.items[j]));
-    }
-}
-
 struct step *opencl_plan(struct offload *offload) {
     for (size_t i = 0; i < offload->gpu_count; i++) {
         string_list *job = &offload->device_jobs[i];
@@ -74,8 +60,5 @@ struct step *opencl_plan(struct offload *offload) {
         offload->builds[i].optimization = words_contain(job, "-cl-opt-disable") ? '0' : '2';
         add_math_options(offload, offload->builds[i].gpu, job);
     }
-    struct step *result = offload_plan_device_only(offload);
-    for (size_t i = 0; i < offload->gpu_count; i++)
-        if (offload->builds[i].gpu->simulated) add_simulators_libraries(offload, &offload->builds[i]);
-    return result;
+    return offload_plan_device_only(offload);
 }

@@ -178,7 +178,8 @@ static const char *find_rocm_bitcode(const struct tools *tools) {
 
 string_list tools_find_device_libraries(struct tools *tools, const struct gpu *gpu, enum dialect dialect) {
     string_list libraries = {0};
-    if (gpu->simulated) return libraries;
+    /* A simulator has math of its own, but runs the OpenCL builtins of the chip that it stands for. */
+    if (gpu->simulated && dialect != DIALECT_OPENCL) return libraries;
     if (gpu->vendor == VENDOR_NVIDIA) {
         const char *libclc = dialect == DIALECT_OPENCL ? tools_find_libclc(tools) : NULL,
                    *libdevice = find_libdevice(tools);

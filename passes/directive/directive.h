@@ -17,6 +17,7 @@ typedef LIST(struct explanation) explanation_list;
 struct rewriting {
     unsigned openmp_version; /* as in -fopenmp-version */
     const char *text;        /* null if nothing had to change */
+    string_list files;       /* that have directives, as the line markers name them */
     explanation_list explanations;
 };
 

@@ -37,14 +37,18 @@ static bool read_directive(struct job *job) {
     clause_list words = {0};
     struct decomposition *directive = &job->directive;
     if (syntax_clauses(job->arena, job->pragma->text, &words)) return true;
-    if (words.count > 1 && text_is(words.items[0].name, "target") && syntax_is_among(words.items[1].name, "data enter exit update")) return true;
+    if (words.count > 1 && text_is(words.items[0].name, "target") &&
+        syntax_is_among(words.items[1].name, "data enter exit update"))
+        return true;
     size_t next = 0;
-    for (; next < words.count && !words.items[next].arguments && leaf_named(words.items[next].name) < LEAVES; next++) {
+    for (; next < words.count && !words.items[next].arguments && leaf_named(words.items[next].name) < LEAVES;
+         next++) {
         const char *fault = leaves_append(job->arena, &directive->name, leaf_named(words.items[next].name));
         if (fault) return refuse(job, words.items[next].name, fault);
     }
     if (!next) return true;
-    if (leaves_check_end(&directive->name)) return refuse(job, "parallel", leaves_check_end(&directive->name));
+    if (leaves_check_end(&directive->name))
+        return refuse(job, "parallel", leaves_check_end(&directive->name));
     for (; next < words.count; next++)
         decompose_add_clause(job->arena, directive, words.items[next]);
     directive->iteration_variable = iteration_variable(job);
@@ -75,7 +79,8 @@ static const struct placed_clause *needs_modifier(const struct job *job, size_t 
     for (size_t i = 0; i < tail.clauses.count; i++) {
         const struct placed_clause *clause = &job->directive.clauses.items[i];
         leaf_set wanted = clause->leaves & tail.name.set;
-        if (clause->named && !keeps_modifier(clause) && wanted && wanted != tail.clauses.items[i].leaves) return clause;
+        if (clause->named && !keeps_modifier(clause) && wanted && wanted != tail.clauses.items[i].leaves)
+            return clause;
     }
     return NULL;
 }
@@ -84,7 +89,8 @@ static const struct placed_clause *needs_modifier(const struct job *job, size_t 
 static bool clang_misses_map(const struct decomposition *directive) {
     const share_list *shares = &directive->shares[LEAF_TARGET];
     for (size_t i = 0; i < shares->count; i++)
-        if (shares->items[i].is_implied && !text_is(shares->items[i].from->plain.name, "reduction")) return true;
+        if (shares->items[i].is_implied && !text_is(shares->items[i].from->plain.name, "reduction"))
+            return true;
     return false;
 }
 
@@ -92,7 +98,8 @@ static size_t start_of_tail(const struct job *job) {
     const struct compound_name *name = &job->directive.name;
     size_t first = 0;
     for (; first + 1 < name->count && !leaves_are_inseparable(name, first + 1); first++) {
-        if (!leaves_clang_knows(leaves_spelling(job->arena, name, first)) || needs_modifier(job, first)) continue;
+        if (!leaves_clang_knows(leaves_spelling(job->arena, name, first)) || needs_modifier(job, first))
+            continue;
         if (name->leaves[first] != LEAF_TARGET || !clang_misses_map(&job->directive)) break;
     }
     return first;
@@ -100,7 +107,8 @@ static size_t start_of_tail(const struct job *job) {
 
 static bool is_too_new(const struct job *job, enum leaf leaf, const struct share *share) {
     for (size_t i = 0; i < COUNT_OF(late_clauses); i++)
-        if (late_clauses[i].leaf == leaf && text_is(late_clauses[i].clause, share->name) && job->version < late_clauses[i].version)
+        if (late_clauses[i].leaf == leaf && text_is(late_clauses[i].clause, share->name) &&
+            job->version < late_clauses[i].version)
             return share->from->leaves != 1U << leaf;
     return false;
 }
@@ -114,14 +122,16 @@ static const char *spell_leaf(const struct job *job, enum leaf leaf) {
     return syntax_join(job->arena, &words, " ");
 }
 
-/* On an inner leaf `nowait` changes nothing, since the parallel region ends with it; clang refuses it there. */
+/* On an inner leaf `nowait` changes nothing, since the parallel region ends with it; clang refuses it there.
+ */
 static const char *spell_tail(const struct job *job, size_t first, bool *is_changed) {
     const struct decomposition *directive = &job->directive;
     string_list words = {0};
     LIST_PUSH(job->arena, &words, leaves_spelling(job->arena, &directive->name, first));
     for (size_t i = 0; i < directive->clauses.count; i++) {
         const struct placed_clause *clause = &directive->clauses.items[i];
-        bool is_idle = text_is(clause->plain.name, "nowait") && (clause->leaves & leaves_from(&directive->name, first + 1));
+        bool is_idle = text_is(clause->plain.name, "nowait") &&
+                       (clause->leaves & leaves_from(&directive->name, first + 1));
         *is_changed |= is_idle || (clause->named && !keeps_modifier(clause));
         if (!is_idle && (clause->leaves & leaves_from(&directive->name, first)))
             LIST_PUSH(job->arena, &words, keeps_modifier(clause) ? clause->written.text : clause->plain.text);
@@ -135,28 +145,42 @@ static bool check_clauses(const struct job *job, size_t tail, bool is_changed) {
     for (size_t i = 0; i < job->directive.clauses.count; i++) {
         const struct placed_clause *clause = &job->directive.clauses.items[i];
         const char *word = clause->plain.name;
-        if (clause->leaves || (!is_changed && (job->directive.name.count == 1 || !leaves_taking(word)))) continue;
+        if (clause->leaves || (!is_changed && (job->directive.name.count == 1 || !leaves_taking(word))))
+            continue;
         bool lacks_private = text_is(word, "allocate") && (leaves_taking(word) & job->directive.name.set);
-        return refuse(job, word, lacks_private ? "'allocate' needs a clause that makes its variables private" : arena_format(job->arena, "no leaf of '%s' takes the clause '%s'", name, clause->written.text));
+        return refuse(job, word,
+                      lacks_private ? "'allocate' needs a clause that makes its variables private"
+                                    : arena_format(job->arena, "no leaf of '%s' takes the clause '%s'", name,
+                                                   clause->written.text));
     }
     const struct placed_clause *clause = needs_modifier(job, tail);
-    return !clause || refuse(job, clause->plain.name, arena_format(job->arena, "'%s' cannot apply to only a part of '%s'; leave out the directive's name", clause->written.text, leaves_spelling(job->arena, &job->directive.name, tail)));
+    return !clause ||
+           refuse(job, clause->plain.name,
+                  arena_format(
+                      job->arena, "'%s' cannot apply to only a part of '%s'; leave out the directive's name",
+                      clause->written.text, leaves_spelling(job->arena, &job->directive.name, tail)));
 }
 
 static struct explanation explain(const struct job *job, const string_list *nest) {
     const struct decomposition *directive = &job->directive;
-    struct explanation explanation = {.origin = job->pragma->origin, .title = arena_format(job->arena, "omp %s", job->pragma->text)};
+    struct explanation explanation = {.origin = job->pragma->origin,
+                                      .title = arena_format(job->arena, "omp %s", job->pragma->text)};
     for (size_t i = 0; i < directive->name.count; i++) {
         string_list words = {0};
         LIST_PUSH(job->arena, &words, leaf_name(directive->name.leaves[i]));
         const share_list *shares = &directive->shares[directive->name.leaves[i]];
         for (const struct share *share = shares->items; share < shares->items + shares->count; share++) {
             bool is_whole = share->text == share->from->plain.text;
-            LIST_PUSH(job->arena, &words, share->is_implied ? arena_format(job->arena, "[%s]", share->text) : is_whole ? share->from->written.text : share->text);
+            LIST_PUSH(job->arena, &words,
+                      share->is_implied ? arena_format(job->arena, "[%s]", share->text)
+                      : is_whole        ? share->from->written.text
+                                        : share->text);
         }
         LIST_PUSH(job->arena, &explanation.lines, syntax_join(job->arena, &words, " "));
     }
-    if (nest->count) LIST_PUSH(job->arena, &explanation.lines, arena_format(job->arena, "- compiled as: %s", syntax_join(job->arena, nest, " / ")));
+    if (nest->count)
+        LIST_PUSH(job->arena, &explanation.lines,
+                  arena_format(job->arena, "- compiled as: %s", syntax_join(job->arena, nest, " / ")));
     return explanation;
 }
 
@@ -170,7 +194,8 @@ static bool rewrite(struct job *job, string_list *nest) {
     const char *last = spell_tail(job, tail, &is_changed);
     if (!check_clauses(job, tail, is_changed)) return false;
     for (size_t i = 0; is_changed && i <= tail; i++)
-        LIST_PUSH(job->arena, nest, i == tail && i + 1 < name->count ? last : spell_leaf(job, name->leaves[i]));
+        LIST_PUSH(job->arena, nest,
+                  i == tail && i + 1 < name->count ? last : spell_leaf(job, name->leaves[i]));
     return true;
 }
 
@@ -182,6 +207,8 @@ bool directive_rewrite_openmp(struct arena *arena, const char *source, struct re
         struct job job = {.arena = arena, .pragma = pragma, .version = result->openmp_version};
         string_list nest = {0};
         ok &= rewrite(&job, &nest);
+        if (pragma == pragmas.items || !text_is(pragma[-1].origin.file, pragma->origin.file))
+            LIST_PUSH(arena, &result->files, pragma->origin.file);
         if (nest.count) LIST_PUSH(arena, &edits, source_nest(arena, pragma, "omp", &nest));
         if (!pragma->is_in_system_header) LIST_PUSH(arena, &result->explanations, explain(&job, &nest));
     }
@@ -191,11 +218,13 @@ bool directive_rewrite_openmp(struct arena *arena, const char *source, struct re
 
 static bool has_clause(const char *text, const char *name) {
     for (const char *at = strstr(text, name); at; at = strstr(at + 1, name))
-        if ((at == text || !syntax_starts_name(at - 1)) && *syntax_skip_space(at + strlen(name)) == '(') return true;
+        if ((at == text || !syntax_starts_name(at - 1)) && *syntax_skip_space(at + strlen(name)) == '(')
+            return true;
     return false;
 }
 
 /* The clauses are those of clang_misses_map, and the options may silence clang's only complaint. */
 bool directive_may_hide_need(const char *text) {
-    return has_clause(text, "lastprivate") || (has_clause(text, "linear") && strstr(text, "target")) || strstr(text, "\"-Wextra-tokens") || strstr(text, "\"-Weverything");
+    return has_clause(text, "lastprivate") || (has_clause(text, "linear") && strstr(text, "target")) ||
+           strstr(text, "\"-Wextra-tokens") || strstr(text, "\"-Weverything");
 }

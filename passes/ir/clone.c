@@ -142,6 +142,20 @@ static void copy_all_attributes(struct unit *unit, LLVMValueRef to, LLVMValueRef
         copy_attributes(unit, to, i + shift, from, i);
 }
 
+void clone_move_body(LLVMValueRef function, LLVMValueRef copy) {
+    size_t count;
+    LLVMValueMetadataEntry *metadata = LLVMGlobalCopyAllMetadata(function, &count);
+    for (unsigned i = 0; i < count; i++)
+        LLVMGlobalSetMetadata(copy, LLVMValueMetadataEntriesGetKind(metadata, i),
+                              LLVMValueMetadataEntriesGetMetadata(metadata, i));
+    LLVMDisposeValueMetadataEntries(metadata);
+
+    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(function));) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(copy, block);
+    }
+}
+
 LLVMValueRef clone_with_parameter(struct unit *unit, LLVMValueRef function, bool first) {
     const char *name = arena_string(&unit->arena, symbol_name(function));
     symbol_rename(function, "");
@@ -154,17 +168,7 @@ LLVMValueRef clone_with_parameter(struct unit *unit, LLVMValueRef function, bool
     if (LLVMHasPersonalityFn(function)) LLVMSetPersonalityFn(copy, LLVMGetPersonalityFn(function));
     copy_all_attributes(unit, copy, function, LLVMCountParams(function), first);
 
-    size_t count;
-    LLVMValueMetadataEntry *metadata = LLVMGlobalCopyAllMetadata(function, &count);
-    for (unsigned i = 0; i < count; i++)
-        LLVMGlobalSetMetadata(copy, LLVMValueMetadataEntriesGetKind(metadata, i),
-                              LLVMValueMetadataEntriesGetMetadata(metadata, i));
-    LLVMDisposeValueMetadataEntries(metadata);
-
-    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(function));) {
-        LLVMRemoveBasicBlockFromParent(block);
-        LLVMAppendExistingBasicBlock(copy, block);
-    }
+    clone_move_body(function, copy);
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         symbol_rename(LLVMGetParam(copy, i + first), symbol_name(LLVMGetParam(function, i)));
         LLVMReplaceAllUsesWith(LLVMGetParam(function, i), LLVMGetParam(copy, i + first));

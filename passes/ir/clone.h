@@ -16,6 +16,9 @@ void clone_describe(struct unit *unit, LLVMValueRef function, LLVMValueRef instr
 /* Copies a stack slot into the function being built. */
 LLVMValueRef clone_slot(struct unit *unit, LLVMValueRef slot);
 
+/* Moves the blocks of `function` to `copy`, and copies its metadata. */
+void clone_move_body(LLVMValueRef function, LLVMValueRef copy);
+
 /* Replaces `function` by one with a pointer parameter before or after the others. Calls are not changed. */
 LLVMValueRef clone_with_parameter(struct unit *unit, LLVMValueRef function, bool first);
 

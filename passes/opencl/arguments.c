@@ -3,6 +3,7 @@
    `local` pointer becomes a 32-bit offset into dynamic shared memory, and `constant` memory becomes global.
  */
 #include "config/base/text.h"
+#include "passes/ir/clone.h"
 #include "passes/opencl/opencl.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -47,17 +48,7 @@ static LLVMValueRef add_successor(struct unit *device, LLVMValueRef old) {
     LLVMSetFunctionCallConv(kernel, LLVMGetFunctionCallConv(old));
     LLVMSetVisibility(kernel, LLVMGetVisibility(old));
     copy_attributes(device, old, kernel, FUNCTION_INDEX);
-
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(old, &count);
-    for (unsigned i = 0; i < count; i++)
-        LLVMGlobalSetMetadata(kernel, LLVMValueMetadataEntriesGetKind(entries, i),
-                              LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
-    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
-        LLVMRemoveBasicBlockFromParent(block);
-        LLVMAppendExistingBasicBlock(kernel, block);
-    }
+    clone_move_body(old, kernel);
     return kernel;
 }
 

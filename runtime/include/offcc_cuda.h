@@ -4,6 +4,7 @@
 
 /* clang ignores the attribute, which would leave the host and the device with separate copies. */
 #undef __managed__
-#define __managed__ _Pragma("GCC error \"offcc cannot compile __managed__ variables in CUDA; use cudaMallocManaged\"")
+#define __managed__                                                                                          \
+    _Pragma("GCC error \"offcc cannot compile __managed__ variables in CUDA; use cudaMallocManaged\"")
 
 #endif

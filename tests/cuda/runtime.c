@@ -20,7 +20,8 @@ static void *handles[16];
 static int handle_count;
 
 void **HIDDEN(RegisterFatBinary)(const struct wrapper *wrapper) {
-    int is_whole = !memcmp(wrapper->code, "\x50\xed\x55\xba", 4) || !memcmp(wrapper->code, "__CLANG_OFFLOAD", 15);
+    int is_whole =
+        !memcmp(wrapper->code, "\x50\xed\x55\xba", 4) || !memcmp(wrapper->code, "__CLANG_OFFLOAD", 15);
     printf("binary %d %s\n", handle_count, is_whole ? "whole" : "broken");
     return &handles[handle_count++];
 }

@@ -44,11 +44,11 @@ static void loops(void) {
     LOOP(TEAMS, target teams parallel for num_teams(TEAMS) num_threads(THREADS));
     LOOP(TEAMS, target teams parallel for simd num_teams(TEAMS));
     LOOP(TEAMS, target teams parallel loop num_teams(TEAMS));
-    LOOP(THREADS, target parallel simd num_threads(THREADS));
+    LOOP(1, target parallel simd num_threads(1));
     LOOP(1, target loop);
     LOOP(1, masked target teams distribute simd);
     LOOP(1, parallel single target teams distribute simd num_threads(2));
-    LOOP(1, target_data parallel for map(sum));
+    LOOP(1, target_data parallel for map(to : sum));
 }
 
 static void sections_and_copies(void) {

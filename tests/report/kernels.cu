@@ -20,7 +20,8 @@
 struct dim3 {
     unsigned x, y, z;
 };
-extern "C" int LAUNCH(const void *kernel, dim3 grid, dim3 block, void **arguments, unsigned long shared, void *stream);
+extern "C" int LAUNCH(const void *kernel, dim3 grid, dim3 block, void **arguments, unsigned long shared,
+                      void *stream);
 
 // Volatile accesses keep their order, so every value is live at once.
 template <int count, class T> DEVICE __attribute__((always_inline)) void reverse(volatile T *data) {
@@ -47,16 +48,34 @@ DEVICE __attribute__((noinline)) int pick(const int *data) {
     return copy[data[0]];
 }
 
-KERNEL void plain(int *data) { data[THREAD] = 1; }
-KERNEL BOUNDS(32) void narrow(int *data) { data[THREAD] = 2; }
-KERNEL void calls(int *data) { data[THREAD] = pick(data); }
-KERNEL BOUNDS(128) void small_tile(int *data) { exchange<1000>(data); }
-KERNEL BOUNDS(256) void large_tile(int *data) { exchange<8192>(data); }
-KERNEL BOUNDS(256) void hungry(float *data) { reverse<100>(data); }
-KERNEL BOUNDS(1024, 1) void spills(float *data) { reverse<150>(data); }
-KERNEL BOUNDS(1024, 1) void spills_pairs(double *data) { reverse<80>(data); }
+KERNEL void plain(int *data) {
+    data[THREAD] = 1;
+}
+KERNEL BOUNDS(32) void narrow(int *data) {
+    data[THREAD] = 2;
+}
+KERNEL void calls(int *data) {
+    data[THREAD] = pick(data);
+}
+KERNEL BOUNDS(128) void small_tile(int *data) {
+    exchange<1000>(data);
+}
+KERNEL BOUNDS(256) void large_tile(int *data) {
+    exchange<8192>(data);
+}
+KERNEL BOUNDS(256) void hungry(float *data) {
+    reverse<100>(data);
+}
+KERNEL BOUNDS(1024, 1) void spills(float *data) {
+    reverse<150>(data);
+}
+KERNEL BOUNDS(1024, 1) void spills_pairs(double *data) {
+    reverse<80>(data);
+}
 
 namespace shapes {
-template <class T> __attribute__((global)) void fill(T *data) { data[THREAD] = 3; }
+template <class T> __attribute__((global)) void fill(T *data) {
+    data[THREAD] = 3;
+}
 template __attribute__((global)) void fill<float>(float *);
 } // namespace shapes
