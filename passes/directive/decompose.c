@@ -19,7 +19,8 @@ static struct list list_of(struct arena *arena, const struct clause *clause) {
     const char *text = clause->arguments ? clause->arguments : "", *colon = syntax_find(text, ':');
     if (!colon) return (struct list){"", "", syntax_split(arena, text)};
     if (!text_is(clause->name, "linear"))
-        return (struct list){arena_format(arena, "%.*s ", (int)(colon + 1 - text), text), "", syntax_split(arena, colon + 1)};
+        return (struct list){arena_format(arena, "%.*s ", (int)(colon + 1 - text), text), "",
+                             syntax_split(arena, colon + 1)};
     return (struct list){"", colon, syntax_split(arena, syntax_trim(arena, text, colon))};
 }
 
@@ -27,7 +28,9 @@ static struct list list_of(struct arena *arena, const struct clause *clause) {
 static string_list linear_items(struct arena *arena, const struct clause *clause) {
     string_list items = list_of(arena, clause).items;
     const char *open = items.count == 1 ? strchr(items.items[0], '(') : NULL;
-    return open && syntax_closer(open) ? syntax_split(arena, syntax_trim(arena, open + 1, syntax_closer(open))) : items;
+    return open && syntax_closer(open)
+               ? syntax_split(arena, syntax_trim(arena, open + 1, syntax_closer(open)))
+               : items;
 }
 
 static bool has_base(struct arena *arena, const string_list *items, const char *item) {
@@ -51,7 +54,9 @@ static bool is_listed(const struct context *context, const char *names, const ch
 static bool leaf_lists(const struct context *context, enum leaf leaf, const char *names, const char *item) {
     const share_list *shares = &context->directive->shares[leaf];
     for (size_t i = 0; i < shares->count; i++)
-        if (syntax_is_among(shares->items[i].name, names) && has_base(context->arena, &shares->items[i].items, item)) return true;
+        if (syntax_is_among(shares->items[i].name, names) &&
+            has_base(context->arena, &shares->items[i].items, item))
+            return true;
     return false;
 }
 
@@ -65,14 +70,18 @@ static void give_share(struct context *context, leaf_set leaves, struct share sh
 
 static void give(struct context *context, leaf_set leaves) {
     const struct clause *clause = &context->clause->plain;
-    string_list items = text_is(clause->name, "linear") ? linear_items(context->arena, clause) : list_of(context->arena, clause).items;
+    string_list items = text_is(clause->name, "linear") ? linear_items(context->arena, clause)
+                                                        : list_of(context->arena, clause).items;
     give_share(context, leaves, (struct share){.name = clause->name, .text = clause->text, .items = items});
 }
 
-static void give_list(struct context *context, leaf_set leaves, const char *name, struct list list, bool is_implied) {
+static void give_list(struct context *context, leaf_set leaves, const char *name, struct list list,
+                      bool is_implied) {
     if (!list.items.count) return;
-    const char *text = arena_format(context->arena, "%s(%s%s%s)", name, list.head, syntax_join(context->arena, &list.items, ", "), list.tail);
-    give_share(context, leaves, (struct share){.name = name, .text = text, .items = list.items, .is_implied = is_implied});
+    const char *text = arena_format(context->arena, "%s(%s%s%s)", name, list.head,
+                                    syntax_join(context->arena, &list.items, ", "), list.tail);
+    give_share(context, leaves,
+               (struct share){.name = name, .text = text, .items = list.items, .is_implied = is_implied});
 }
 
 /* The clause, with only these of its items. */
@@ -81,7 +90,8 @@ static void give_some(struct context *context, leaf_set leaves, string_list item
     if (items.count == list.items.count)
         give(context, leaves);
     else
-        give_list(context, leaves, context->clause->plain.name, (struct list){list.head, list.tail, items}, false);
+        give_list(context, leaves, context->clause->plain.name, (struct list){list.head, list.tail, items},
+                  false);
 }
 
 static leaf_set innermost(const struct context *context, leaf_set among) {
@@ -110,7 +120,8 @@ static string_list items_not_in(const struct context *context, const string_list
    variable firstprivate in any case. */
 static leaf_set firstprivate_takers(leaf_set takers) {
     if (takers & LEAF(DISTRIBUTE)) takers &= ~LEAF(TEAMS);
-    if (takers & (LEAF(FOR) | LEAF(SCOPE) | LEAF(SECTIONS) | LEAF(SINGLE) | LEAF(TASKLOOP))) takers &= ~LEAF(PARALLEL);
+    if (takers & (LEAF(FOR) | LEAF(SCOPE) | LEAF(SECTIONS) | LEAF(SINGLE) | LEAF(TASKLOOP)))
+        takers &= ~LEAF(PARALLEL);
     return takers & ~LEAF(TARGET);
 }
 
@@ -123,12 +134,15 @@ static void place_firstprivate(struct context *context) {
 /* `task` modifies only the innermost leaf's, and `inscan` only those of the loop's own leaves. */
 static void place_reduction(struct context *context) {
     leaf_set takers = context->takers, modified = ~0U;
-    if (takers & (LEAF(FOR) | LEAF(LOOP) | LEAF(SCOPE) | LEAF(SECTIONS) | LEAF(TASKLOOP))) takers &= ~LEAF(PARALLEL);
+    if (takers & (LEAF(FOR) | LEAF(LOOP) | LEAF(SCOPE) | LEAF(SECTIONS) | LEAF(TASKLOOP)))
+        takers &= ~LEAF(PARALLEL);
     /* A `loop` under `parallel` does not bind to the teams, which then have their own results to combine. */
     if ((takers & LEAF(LOOP)) && !(context->directive->name.set & LEAF(PARALLEL))) takers &= ~LEAF(TEAMS);
     struct list list = list_of(context->arena, &context->clause->plain);
-    const char *comma = syntax_find(list.head, ','), *modifier = comma ? syntax_trim(context->arena, list.head, comma) : "";
-    if (text_is(modifier, "task")) modified = innermost(context, takers & (LEAF(FOR) | LEAF(PARALLEL) | LEAF(SCOPE) | LEAF(SECTIONS)));
+    const char *comma = syntax_find(list.head, ','),
+               *modifier = comma ? syntax_trim(context->arena, list.head, comma) : "";
+    if (text_is(modifier, "task"))
+        modified = innermost(context, takers & (LEAF(FOR) | LEAF(PARALLEL) | LEAF(SCOPE) | LEAF(SECTIONS)));
     if (text_is(modifier, "inscan")) modified = LEAF(FOR) | LEAF(SIMD);
     if (!(takers & modified)) modified = ~0U; /* for clang to refuse */
     give(context, takers & modified);
@@ -141,22 +155,27 @@ static void place_allocate(struct context *context) {
     for (enum leaf leaf = 0; leaf < LEAVES; leaf++) {
         string_list own = {0};
         for (size_t i = 0; i < items.count; i++)
-            if (leaf_lists(context, leaf, "firstprivate in_reduction lastprivate linear private reduction", items.items[i]))
+            if (leaf_lists(context, leaf, "firstprivate in_reduction lastprivate linear private reduction",
+                           items.items[i]))
                 LIST_PUSH(context->arena, &own, items.items[i]);
         give_some(context, context->takers & 1U << leaf, own);
     }
 }
 
 /* Passes over the items to which a leaf already gives an attribute. */
-static void imply(struct context *context, leaf_set leaves, const char *name, const char *head, const string_list *items) {
-    static const char attributes[] = "firstprivate has_device_addr is_device_ptr linear map private reduction shared";
+static void imply(struct context *context, leaf_set leaves, const char *name, const char *head,
+                  const string_list *items) {
+    static const char attributes[] =
+        "firstprivate has_device_addr is_device_ptr linear map private reduction shared";
     for (enum leaf leaf = 0; leaf < LEAVES; leaf++) {
         string_list new = {0};
         for (size_t i = 0; (leaves & 1U << leaf) && i < items->count; i++) {
             const char *item = items->items[i];
-            bool goes_with_first = text_is(name, "lastprivate") && !leaf_lists(context, leaf, "lastprivate", item);
+            bool goes_with_first =
+                text_is(name, "lastprivate") && !leaf_lists(context, leaf, "lastprivate", item);
             if (goes_with_first || !leaf_lists(context, leaf, attributes, item))
-                LIST_PUSH(context->arena, &new, text_is(name, "shared") ? syntax_base(context->arena, item) : item);
+                LIST_PUSH(context->arena, &new,
+                          text_is(name, "shared") ? syntax_base(context->arena, item) : item);
         }
         give_list(context, 1U << leaf, name, (struct list){head, "", new}, true);
     }
@@ -182,10 +201,12 @@ static void imply_from_linear(struct context *context) {
     string_list items = linear_items(context->arena, &context->clause->plain), starting = {0};
     const struct decomposition *directive = context->directive;
     for (size_t i = 0; i < items.count; i++)
-        if (!(directive->name.set & LEAF(SIMD)) || !directive->iteration_variable || !text_is(items.items[i], directive->iteration_variable))
+        if (!(directive->name.set & LEAF(SIMD)) || !directive->iteration_variable ||
+            !text_is(items.items[i], directive->iteration_variable))
             LIST_PUSH(context->arena, &starting, items.items[i]);
     leaf_set outer = ~context->clause->leaves;
-    imply(context, firstprivate_takers(directive->name.set & leaves_taking("firstprivate")) & outer, "firstprivate", "", &starting);
+    imply(context, firstprivate_takers(directive->name.set & leaves_taking("firstprivate")) & outer,
+          "firstprivate", "", &starting);
     imply(context, leaves_taking("lastprivate") & outer, "lastprivate", "", &items);
     imply_shared(context, &items);
     imply(context, LEAF(TARGET), "map", "tofrom: ", &items);
@@ -222,7 +243,8 @@ void decompose(struct arena *arena, struct decomposition *directive) {
     for (enum round round = FIRST; round < ROUNDS; round++)
         for (size_t i = 0; i < directive->clauses.count; i++) {
             struct placed_clause *clause = &directive->clauses.items[i];
-            struct context context = {arena, directive, clause, directive->name.set & leaves_taking(clause->plain.name)};
+            struct context context = {arena, directive, clause,
+                                      directive->name.set & leaves_taking(clause->plain.name)};
             if (clause->named) context.takers &= clause->named;
             if (context.takers) apply_rule(&context, round);
         }
@@ -248,9 +270,11 @@ static bool can_name_leaf(const struct clause *clause, const char *first, bool i
 void decompose_add_clause(struct arena *arena, struct decomposition *directive, struct clause clause) {
     struct placed_clause placed = {.written = clause, .plain = clause};
     const char *colon = clause.arguments ? syntax_find(clause.arguments, ':') : NULL;
-    const char *comma = colon ? syntax_find(clause.arguments, ',') : NULL, *end = comma && comma < colon ? comma : colon;
+    const char *comma = colon ? syntax_find(clause.arguments, ',') : NULL,
+               *end = comma && comma < colon ? comma : colon;
     const char *first = end ? syntax_trim(arena, clause.arguments, end) : NULL;
-    if (first && can_name_leaf(&clause, first, end == colon)) placed.named = leaves_named(arena, first, directive->name.set);
+    if (first && can_name_leaf(&clause, first, end == colon))
+        placed.named = leaves_named(arena, first, directive->name.set);
     if (placed.named) {
         placed.plain.arguments = syntax_skip_space(end + 1);
         placed.plain.text = arena_format(arena, "%s(%s)", clause.name, placed.plain.arguments);

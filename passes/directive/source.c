@@ -50,7 +50,8 @@ static void read_marker(struct scanner *scanner, const char *text, const char *e
     scanner->here.is_in_system_header = memchr(flags, '3', (size_t)(end - flags)) != NULL;
 }
 
-static void add(struct scanner *scanner, const char *start, const char *end, const char *text, bool is_attribute) {
+static void add(struct scanner *scanner, const char *start, const char *end, const char *text,
+                bool is_attribute) {
     struct pragma pragma = scanner->here;
     pragma.start = start;
     pragma.end = end;
@@ -60,7 +61,8 @@ static void add(struct scanner *scanner, const char *start, const char *end, con
 }
 
 static const char *read_directive(struct scanner *scanner, const char *hash) {
-    const char *end = strchrnul(hash, '\n'), *text = after_word(hash + 1, "pragma"), *number = after_word(hash + 1, "line");
+    const char *end = strchrnul(hash, '\n'), *text = after_word(hash + 1, "pragma"),
+               *number = after_word(hash + 1, "line");
     if (text) text = after_word(text, scanner->prefix);
     if (text) add(scanner, hash, end, syntax_trim(scanner->arena, text, end), false);
     if (!number) number = hash + 1;
@@ -76,11 +78,13 @@ static void read_attribute(struct scanner *scanner, const char *at) {
 
 static void note_attribute_list(struct scanner *scanner, const char *at) {
     const char *end = syntax_closer(at);
-    if (end && memmem(at, (size_t)(end - at), scanner->prefix, strlen(scanner->prefix))) scanner->attribute_end = end;
+    if (end && memmem(at, (size_t)(end - at), scanner->prefix, strlen(scanner->prefix)))
+        scanner->attribute_end = end;
 }
 
 pragma_list source_pragmas(struct arena *arena, const char *source, const char *prefix) {
-    struct scanner scanner = {.arena = arena, .prefix = prefix, .here.origin = {"", 1, 0}, .attribute_end = source};
+    struct scanner scanner = {
+        .arena = arena, .prefix = prefix, .here.origin = {"", 1, 0}, .attribute_end = source};
     bool starts_line = true;
     for (const char *at = source, *end; *at; at = end) {
         end = *at == '#' && starts_line ? read_directive(&scanner, at) : syntax_token_end(at);
@@ -133,18 +137,22 @@ static size_t count_lines(const char *start, const char *end) {
     return count;
 }
 
-struct edit source_nest(struct arena *arena, const struct pragma *pragma, const char *prefix, const string_list *directives) {
+struct edit source_nest(struct arena *arena, const struct pragma *pragma, const char *prefix,
+                        const string_list *directives) {
     struct edit edit = {pragma->start, pragma->end, NULL};
     if (!pragma->is_attribute) {
         const char *between = arena_format(arena, "\n#line %u\n#pragma %s ", pragma->origin.line, prefix);
-        edit.replacement = arena_format(arena, "#pragma %s %s", prefix, syntax_join(arena, directives, between));
+        edit.replacement =
+            arena_format(arena, "#pragma %s %s", prefix, syntax_join(arena, directives, between));
         return edit;
     }
-    char *text = arena_format(arena, "sequence(directive(%s))", syntax_join(arena, directives, "), directive("));
+    char *text =
+        arena_format(arena, "sequence(directive(%s))", syntax_join(arena, directives, "), directive("));
     for (char *at = text; *at; at++)
         if (*at == '\n') *at = ' ';
     size_t lines = count_lines(pragma->start, pragma->end);
-    edit.replacement = arena_format(arena, "%s%s", text, (char *)memset(arena_alloc(arena, lines + 1), '\n', lines));
+    edit.replacement =
+        arena_format(arena, "%s%s", text, (char *)memset(arena_alloc(arena, lines + 1), '\n', lines));
     return edit;
 }
 

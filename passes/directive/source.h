@@ -30,7 +30,8 @@ struct edit {
 typedef LIST(struct edit) edit_list;
 
 /* An edit that puts these directives, outermost first, in the place of `pragma` and on its line. */
-struct edit source_nest(struct arena *arena, const struct pragma *pragma, const char *prefix, const string_list *directives);
+struct edit source_nest(struct arena *arena, const struct pragma *pragma, const char *prefix,
+                        const string_list *directives);
 
 /* The edits are in order, and do not overlap. */
 const char *source_apply(struct arena *arena, const char *source, const edit_list *edits);

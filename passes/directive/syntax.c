@@ -38,7 +38,8 @@ const char *syntax_token_end(const char *text) {
     if (*text == '"' || *text == '\'') return literal_end(text);
     if (!is_in_name(text)) return *text ? text + 1 : text;
     const char *end = text;
-    while (is_in_name(end) || (isdigit((unsigned char)*text) && (*end == '.' || (*end == '\'' && is_in_name(end + 1)))))
+    while (is_in_name(end) ||
+           (isdigit((unsigned char)*text) && (*end == '.' || (*end == '\'' && is_in_name(end + 1)))))
         end++;
     return *end == '"' && is_raw_prefix(text, end) ? raw_literal_end(end) : end;
 }
