@@ -49,22 +49,23 @@ static LLVMValueRef unpack(struct unit *device, const struct sim_shared *shared,
     if (type != LLVMPointerTypeInContext(device->context, SIM_SHARED_SPACE))
         return load_unaligned(device, type, address);
     LLVMValueRef offset = load_unaligned(device, device->i32, address);
-    LLVMValueRef dynamic = sim_offset(device, shared->memory, shared->dynamic_offset);
+    LLVMValueRef dynamic = ir_offset(device, shared->memory, shared->dynamic_offset);
     return LLVMBuildGEP2(device->builder, device->i8, dynamic, &offset, 1, "");
 }
 
 /* Also lists each parameter's offset and size in `layout`. */
 static LLVMValueRef build_runner(struct unit *device, const struct sim_shared *shared, LLVMValueRef kernel,
-                                 sim_values *layout) {
-    LLVMValueRef runner = sim_build_function(device, arena_format(&device->arena, "%s.run", sim_name(kernel)),
-                                             LLVMFunctionType(device->void_type, &device->ptr, 1, false));
-    sim_values arguments = {0};
+                                 value_list *layout) {
+    LLVMValueRef runner =
+        sim_build_function(device, arena_format(&device->arena, "%s.run", symbol_name(kernel)),
+                           LLVMFunctionType(device->void_type, &device->ptr, 1, false));
+    value_list arguments = {0};
     struct sim_parameter place = {0};
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
         place = place_parameter(device, kernel, i, (uint64_t)place.offset + place.size);
-        LIST_PUSH(&device->arena, layout, sim_i32(device, place.offset));
-        LIST_PUSH(&device->arena, layout, sim_i32(device, place.size));
-        LLVMValueRef address = sim_offset(device, LLVMGetParam(runner, 0), place.offset);
+        LIST_PUSH(&device->arena, layout, ir_i32(device, place.offset));
+        LIST_PUSH(&device->arena, layout, ir_i32(device, place.size));
+        LLVMValueRef address = ir_offset(device, LLVMGetParam(runner, 0), place.offset);
         LIST_PUSH(&device->arena, &arguments, unpack(device, shared, kernel, i, address));
     }
 
@@ -81,19 +82,11 @@ static LLVMValueRef build_runner(struct unit *device, const struct sim_shared *s
     return runner;
 }
 
-static const char *string_attribute(struct unit *device, LLVMValueRef function, const char *name) {
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, (unsigned)LLVMAttributeFunctionIndex,
-                                                               name, (unsigned)strlen(name));
-    if (!attribute) return NULL;
-    unsigned length;
-    const char *value = LLVMGetStringAttributeValue(attribute, &length);
-    return arena_copy(&device->arena, value, length);
-}
-
 /* The bound that the code was optimized for: AMD's is "least,most", and NVIDIA's "x,y,z". */
 static uint64_t max_threads(struct unit *device, LLVMValueRef kernel) {
-    const char *range = string_attribute(device, kernel, "amdgpu-flat-work-group-size");
-    const char *extents = range ? strchr(range, ',') : string_attribute(device, kernel, "nvvm.maxntid");
+    const char *range = symbol_attribute(&device->arena, kernel, "amdgpu-flat-work-group-size");
+    const char *extents =
+        range ? strchr(range, ',') : symbol_attribute(&device->arena, kernel, "nvvm.maxntid");
     uint64_t bound = extents ? 1 : SIM_MAX_THREADS;
     for (; extents; extents = strchr(extents, ',')) {
         if (*extents == ',') extents++;
@@ -110,19 +103,19 @@ static uint64_t shared_bytes(const struct sim_shared *shared, LLVMValueRef kerne
 
 static void export_kernel(struct unit *device, const struct sim_shared *shared, LLVMValueRef kernel,
                           LLVMValueRef find_shared) {
-    const char *name = sim_name(kernel);
-    sim_values layout = {0};
+    const char *name = symbol_name(kernel);
+    value_list layout = {0};
     LLVMValueRef runner = build_runner(device, shared, kernel, &layout);
     LLVMValueRef fields[] = {
         add_constant(device, "name", LLVMConstStringInContext2(device->context, name, strlen(name), false)),
         runner,
         find_shared,
         add_constant(device, "parameters", LLVMConstArray2(device->i32, layout.items, layout.count)),
-        sim_i32(device, LLVMCountParams(kernel)),
-        sim_i32(device, device->gpu->lanes),
-        sim_i32(device, max_threads(device, kernel)),
-        sim_i32(device, shared_bytes(shared, kernel)),
-        sim_i32(device, shared->has_dynamic ? shared->dynamic_offset : SIM_NO_DYNAMIC_SHARED),
+        ir_i32(device, LLVMCountParams(kernel)),
+        ir_i32(device, device->gpu->lanes),
+        ir_i32(device, max_threads(device, kernel)),
+        ir_i32(device, shared_bytes(shared, kernel)),
+        ir_i32(device, shared->has_dynamic ? shared->dynamic_offset : SIM_NO_DYNAMIC_SHARED),
     };
     LLVMValueRef exported =
         add_constant(device, arena_format(&device->arena, "%s" SIM_KERNEL_SUFFIX, name),
@@ -140,9 +133,10 @@ static LLVMValueRef build_shared_finder(struct unit *device, const struct sim_sh
 
 void sim_export_kernels(struct unit *device, const struct sim_shared *shared) {
     LLVMValueRef find_shared = build_shared_finder(device, shared);
-    sim_values functions = sim_functions(device);
+    value_list functions = sim_functions(device);
     for (size_t i = 0; i < functions.count; i++)
-        if (sim_is_kernel(functions.items[i])) export_kernel(device, shared, functions.items[i], find_shared);
+        if (symbol_is_kernel(functions.items[i]))
+            export_kernel(device, shared, functions.items[i], find_shared);
 }
 
 struct hook {

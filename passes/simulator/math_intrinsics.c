@@ -81,8 +81,7 @@ static LLVMValueRef lower_class(const struct sim_lowering *at) {
     enum { ALL_CLASSES = 0x3ff };
     if (!LLVMIsAConstantInt(sim_argument(at, 1))) return NULL;
     LLVMValueRef arguments[] = {
-        sim_argument(at, 0),
-        sim_i32(at->device, LLVMConstIntGetZExtValue(sim_argument(at, 1)) & ALL_CLASSES)};
+        sim_argument(at, 0), ir_i32(at->device, LLVMConstIntGetZExtValue(sim_argument(at, 1)) & ALL_CLASSES)};
     LLVMTypeRef type = LLVMTypeOf(arguments[0]);
     LLVMValueRef callee = LLVMGetIntrinsicDeclaration(at->device->module,
                                                       LLVMLookupIntrinsicID(name, sizeof name - 1), &type, 1);

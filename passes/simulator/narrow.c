@@ -90,9 +90,9 @@ static LLVMValueRef load_pieces(struct narrowing *narrowing, LLVMTypeRef type, L
 
     LLVMValueRef whole = LLVMGetPoison(type);
     for (unsigned i = 0; i < count_members(type); i++) {
-        LLVMValueRef place = sim_offset(device, address, member_offset(device, type, i));
+        LLVMValueRef place = ir_offset(device, address, member_offset(device, type, i));
         LLVMValueRef member = load_pieces(narrowing, member_type(type, i), place);
-        whole = is_vector(type) ? LLVMBuildInsertElement(builder, whole, member, sim_i32(device, i), "")
+        whole = is_vector(type) ? LLVMBuildInsertElement(builder, whole, member, ir_i32(device, i), "")
                                 : LLVMBuildInsertValue(builder, whole, member, i, "");
     }
     return whole;
@@ -108,10 +108,9 @@ static void store_pieces(struct narrowing *narrowing, LLVMValueRef value, LLVMVa
         return;
     }
     for (unsigned i = 0; i < count_members(type); i++) {
-        LLVMValueRef member = is_vector(type)
-                                  ? LLVMBuildExtractElement(builder, value, sim_i32(device, i), "")
-                                  : LLVMBuildExtractValue(builder, value, i, "");
-        store_pieces(narrowing, member, sim_offset(device, address, member_offset(device, type, i)));
+        LLVMValueRef member = is_vector(type) ? LLVMBuildExtractElement(builder, value, ir_i32(device, i), "")
+                                              : LLVMBuildExtractValue(builder, value, i, "");
+        store_pieces(narrowing, member, ir_offset(device, address, member_offset(device, type, i)));
     }
 }
 
@@ -133,7 +132,7 @@ static LLVMValueRef flatten_address(struct unit *device, LLVMValueRef element) {
 }
 
 static void flatten_constant_addresses(struct unit *device, LLVMValueRef base) {
-    sim_values users = sim_users(device, base);
+    value_list users = ir_users(&device->arena, base);
     for (size_t i = 0; i < users.count; i++) {
         LLVMValueRef user = users.items[i];
         if (!LLVMIsAConstantExpr(user) || LLVMGetTypeKind(LLVMTypeOf(user)) != LLVMPointerTypeKind) continue;
@@ -152,7 +151,7 @@ bool sim_flatten_narrow_globals(struct unit *device) {
             return diag_error(COMMAND_LINE,
                               "%s cannot simulate '%s', a global that holds a pointer to shared or private "
                               "memory; make it a generic pointer",
-                              device->gpu->name, sim_name(each));
+                              device->gpu->name, symbol_name(each));
         flatten_constant_addresses(device, each);
     }
     return true;
@@ -209,15 +208,15 @@ static LLVMValueRef lower(struct narrowing *narrowing, LLVMValueRef instruction)
 bool sim_lower_narrow_pointers(struct unit *device, struct sim_shared *shared) {
     if (!is_narrow(device, LLVMPointerTypeInContext(device->context, SIM_SHARED_SPACE))) return true;
     struct narrowing narrowing = {.device = device, .shared = shared};
-    sim_values instructions = sim_instructions(device);
+    value_list instructions = sim_instructions(device);
     for (size_t i = 0; i < instructions.count; i++) {
         LLVMValueRef each = instructions.items[i];
         LLVMTypeRef type = deciding_type(each);
         if (!type || !holds_narrow(device, type)) continue;
-        sim_build_before(device, each);
+        ir_build_before(device, each);
         LLVMValueRef replacement = lower(&narrowing, each);
         if (!replacement) return sim_refuse(device, each, "an atomic or vector operation on 32-bit pointers");
-        sim_replace(each, replacement);
+        ir_replace(each, LLVMGetFirstUse(each) ? replacement : NULL);
     }
     return true;
 }

@@ -8,13 +8,6 @@
 
 #define HOST_LAYOUT "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 
-static const unsigned whole_function = (unsigned)LLVMAttributeFunctionIndex;
-
-static void delete_global(struct unit *device, const char *name) {
-    LLVMValueRef global = LLVMGetNamedGlobal(device->module, name);
-    if (global) LLVMDeleteGlobal(global);
-}
-
 /* An empty statement with no operands only fences the compiler, on any target. */
 static bool is_gpu_assembly(LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
@@ -25,7 +18,7 @@ static bool is_gpu_assembly(LLVMValueRef call) {
 }
 
 static bool refuse_assembly(struct unit *device) {
-    sim_values instructions = sim_instructions(device);
+    value_list instructions = sim_instructions(device);
     for (size_t i = 0; i < instructions.count; i++) {
         LLVMValueRef each = instructions.items[i];
         if (LLVMIsACallBrInst(each) || (LLVMIsACallInst(each) && is_gpu_assembly(each)))
@@ -47,24 +40,24 @@ static bool could_spin(LLVMValueRef instruction) {
 
 static void adapt_call(struct unit *device, LLVMValueRef call, uint32_t *sites) {
     LLVMSetInstructionCallConv(call, host_convention(LLVMGetInstructionCallConv(call)));
-    const char *callee = sim_name(LLVMGetCalledValue(call));
+    const char *callee = symbol_name(LLVMGetCalledValue(call));
     if (text_is(callee, "__offcc_sim_barrier") || text_is(callee, "__offcc_sim_converge")) {
-        LLVMSetOperand(call, 0, sim_i32(device, ++*sites));
+        LLVMSetOperand(call, 0, ir_i32(device, ++*sites));
     } else if (text_is(callee, "__offcc_sim_id")) {
-        sim_build_before(device, call);
-        sim_replace(call, sim_read_id(device, LLVMGetOperand(call, 0)));
+        ir_build_before(device, call);
+        ir_replace(call, sim_read_id(device, LLVMGetOperand(call, 0)));
     }
 }
 
 static void adapt_instructions(struct unit *device) {
     uint32_t sites = 0;
-    sim_values instructions = sim_instructions(device);
+    value_list instructions = sim_instructions(device);
     for (size_t i = 0; i < instructions.count; i++) {
         LLVMValueRef each = instructions.items[i];
         /* The host knows only two scopes, and would drop a fence of any other. */
         if (LLVMIsAtomic(each) && !LLVMIsAtomicSingleThread(each)) LLVMSetAtomicSingleThread(each, false);
         if (could_spin(each)) {
-            sim_build_before(device, LLVMGetNextInstruction(each));
+            ir_build_before(device, LLVMGetNextInstruction(each));
             sim_call(device, device->void_type, "__offcc_sim_poll", NULL);
         } else if (LLVMIsACallInst(each)) {
             adapt_call(device, each, &sites);
@@ -72,35 +65,28 @@ static void adapt_instructions(struct unit *device) {
     }
 }
 
-static void set_attribute(LLVMValueRef function, const char *name, const char *value) {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    LLVMAddAttributeAtIndex(
-        function, whole_function,
-        LLVMCreateStringAttribute(context, name, (unsigned)strlen(name), value, (unsigned)strlen(value)));
-}
-
 static void adapt_definition(struct unit *device, LLVMValueRef function) {
     enum { ASYNCHRONOUS_TABLES = 2 };
     LLVMSetFunctionCallConv(function, host_convention(LLVMGetFunctionCallConv(function)));
-    set_attribute(function, "target-cpu", SIMULATOR_PROCESSOR);
-    set_attribute(function, "tune-cpu", "generic");
-    set_attribute(function, "target-features", "+cx16");
-    set_attribute(function, "probe-stack", "inline-asm");
-    set_attribute(function, "stack-probe-size", arena_format(&device->arena, "%d", SIM_PROBE_BYTES));
+    ir_set_attribute(device, function, "target-cpu", SIMULATOR_PROCESSOR);
+    ir_set_attribute(device, function, "tune-cpu", "generic");
+    ir_set_attribute(device, function, "target-features", "+cx16");
+    ir_set_attribute(device, function, "probe-stack", "inline-asm");
+    ir_set_number(device, function, "stack-probe-size", SIM_PROBE_BYTES);
     LLVMAddAttributeAtIndex(
-        function, whole_function,
+        function, FUNCTION_INDEX,
         LLVMCreateEnumAttribute(device->context, sim_attribute_kind("uwtable"), ASYNCHRONOUS_TABLES));
 
     /* The back end's own calls to memcpy or sin must reach the host's, or the device's would call itself. */
-    if (simulator_provides(sim_name(function))) {
-        const char *name = arena_format(&device->arena, "%s.device", sim_name(function));
+    if (simulator_provides(symbol_name(function))) {
+        const char *name = arena_format(&device->arena, "%s.device", symbol_name(function));
         LLVMSetValueName2(function, name, strlen(name));
     }
 }
 
 /* On a GPU every function is local to its image. Only a new declaration can say otherwise. */
 static void redeclare(struct unit *device, LLVMValueRef function) {
-    const char *name = arena_string(&device->arena, sim_name(function));
+    const char *name = arena_string(&device->arena, symbol_name(function));
     LLVMSetValueName2(function, "", 0);
     LLVMValueRef import = LLVMAddFunction(device->module, name, LLVMGlobalGetValueType(function));
     LLVMSetLinkage(import, LLVMGetLinkage(function));
@@ -109,7 +95,7 @@ static void redeclare(struct unit *device, LLVMValueRef function) {
 }
 
 static void adapt_functions(struct unit *device) {
-    sim_values functions = sim_functions(device);
+    value_list functions = sim_functions(device);
     for (size_t i = 0; i < functions.count; i++) {
         LLVMValueRef function = functions.items[i];
         if (!LLVMIsDeclaration(function))
@@ -121,8 +107,8 @@ static void adapt_functions(struct unit *device) {
 
 bool simulator_retarget(struct unit *device) {
     /* Nothing will remove unused code from here on. */
-    delete_global(device, "llvm.used");
-    delete_global(device, "llvm.compiler.used");
+    module_delete_array(device->module, "llvm.used");
+    module_delete_array(device->module, "llvm.compiler.used");
     if (!refuse_assembly(device)) return false;
 
     struct sim_shared shared = {0};

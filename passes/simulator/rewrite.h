@@ -2,7 +2,7 @@
 #ifndef OFFCC_PASSES_SIMULATOR_REWRITE_H
 #define OFFCC_PASSES_SIMULATOR_REWRITE_H
 
-#include "passes/ir/unit.h"
+#include "passes/ir/build.h"
 #include "runtime/simulator/calls.h"
 
 enum { SIM_SHARED_SPACE = 3, SIM_PRIVATE_SPACE = 5 };
@@ -36,31 +36,19 @@ bool sim_depends_on_convergence(LLVMValueRef function);
 /* The start of shared memory, which this creates if the image had none. */
 LLVMValueRef sim_shared_memory(struct unit *device, struct sim_shared *shared);
 
-typedef LIST(LLVMValueRef) sim_values;
-
 /* Snapshots, so that the module may change while they are walked. */
-sim_values sim_instructions(struct unit *device);
-sim_values sim_functions(struct unit *device);
-sim_values sim_users(struct unit *device, LLVMValueRef value);
+value_list sim_instructions(struct unit *device);
+value_list sim_functions(struct unit *device);
 
-const char *sim_name(LLVMValueRef value);
-bool sim_is_kernel(LLVMValueRef function);
-LLVMValueRef sim_function_of(LLVMValueRef instruction);
 unsigned sim_attribute_kind(const char *name);
 uint64_t sim_align(uint64_t offset, uint64_t alignment);
 
 /* Reports that the simulator cannot run `what`, found at this instruction. Returns false. */
 bool sim_refuse(struct unit *device, LLVMValueRef instruction, const char *what);
 
-/* Has the builder insert before this instruction, at its place in the source. */
-void sim_build_before(struct unit *device, LLVMValueRef instruction);
 /* Has the builder fill a new function. */
 LLVMValueRef sim_build_function(struct unit *device, const char *name, LLVMTypeRef type);
-/* Erases the instruction. `value` is ignored if it had no result. */
-void sim_replace(LLVMValueRef instruction, LLVMValueRef value);
 
-LLVMValueRef sim_i32(struct unit *device, uint64_t value);
-LLVMValueRef sim_offset(struct unit *device, LLVMValueRef pointer, uint64_t bytes);
 LLVMValueRef sim_read_id(struct unit *device, LLVMValueRef id);
 /* A generic pointer to new room in the frame of the function that the builder is in. */
 LLVMValueRef sim_new_local(struct unit *device, uint64_t bytes);

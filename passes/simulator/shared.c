@@ -20,9 +20,9 @@ static void find_owner(struct variable *variable, LLVMValueRef value) {
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAInstruction(user)) {
-            LLVMValueRef function = sim_function_of(user);
+            LLVMValueRef function = ir_function_of(user);
             /* A kernel that has uses is also called as a function. */
-            if (!sim_is_kernel(function) || LLVMGetFirstUse(function) ||
+            if (!symbol_is_kernel(function) || LLVMGetFirstUse(function) ||
                 (variable->owner && variable->owner != function))
                 variable->is_common = true;
             variable->owner = function;
@@ -59,8 +59,8 @@ static uint64_t *bytes_of_kernel(struct unit *device, struct sim_shared *shared,
 
 /* A kernel's pointers to shared memory point into the dynamic part. */
 static bool has_shared_parameter(struct unit *device) {
-    for (LLVMValueRef each = LLVMGetFirstFunction(device->module); each; each = LLVMGetNextFunction(each))
-        for (unsigned i = 0; sim_is_kernel(each) && i < LLVMCountParams(each); i++)
+    FOR_EACH_FUNCTION (each, device->module)
+        for (unsigned i = 0; symbol_is_kernel(each) && i < LLVMCountParams(each); i++)
             if (LLVMTypeOf(LLVMGetParam(each, i)) ==
                 LLVMPointerTypeInContext(device->context, SIM_SHARED_SPACE))
                 return true;
@@ -99,7 +99,7 @@ static bool check_sizes(const struct unit *device, const struct sim_shared *shar
             return diag_error(COMMAND_LINE,
                               "kernel '%s' needs %" PRIu64 " bytes of shared memory, but %s has %u for a "
                               "team; make its shared arrays smaller",
-                              sim_name(use->kernel), use->bytes - shared->common_bytes, device->gpu->name,
+                              symbol_name(use->kernel), use->bytes - shared->common_bytes, device->gpu->name,
                               device->gpu->shared_bytes);
     }
     return true;
@@ -129,7 +129,7 @@ bool sim_place_shared(struct unit *device, struct sim_shared *shared) {
             return diag_error(COMMAND_LINE,
                               "the address of the shared variable '%s' differs by team, so it cannot "
                               "initialize a global; take it inside the kernel",
-                              sim_name(each->global));
+                              symbol_name(each->global));
         if (LLVMGetAlignment(each->global) > LLVMGetAlignment(memory))
             LLVMSetAlignment(memory, LLVMGetAlignment(each->global));
         LLVMValueRef offset = LLVMConstInt(device->i64, each->offset, false);

@@ -10,7 +10,7 @@ static LLVMValueRef resize(const struct sim_lowering *at, LLVMValueRef value, LL
 }
 
 static LLVMValueRef read_id(struct unit *device, int id) {
-    return sim_read_id(device, sim_i32(device, (uint64_t)id));
+    return sim_read_id(device, ir_i32(device, (uint64_t)id));
 }
 
 static LLVMValueRef lower_id(const struct sim_lowering *at) {
@@ -18,7 +18,7 @@ static LLVMValueRef lower_id(const struct sim_lowering *at) {
 }
 
 static LLVMValueRef lower_warp_size(const struct sim_lowering *at) {
-    return sim_i32(at->device, at->device->gpu->lanes);
+    return ir_i32(at->device, at->device->gpu->lanes);
 }
 
 static LLVMValueRef lower_lane(const struct sim_lowering *at) {
@@ -31,7 +31,7 @@ static LLVMValueRef lower_warp(const struct sim_lowering *at) {
 
 /* The lanes whose number stands in the row's relation to the caller's. */
 static LLVMValueRef lower_lane_mask(const struct sim_lowering *at) {
-    LLVMValueRef one = sim_i32(at->device, 1);
+    LLVMValueRef one = ir_i32(at->device, 1);
     LLVMValueRef own = LLVMBuildShl(at->builder, one, lower_lane(at), "");
     LLVMValueRef below = LLVMBuildSub(at->builder, own, one, "");
     int relation = at->intrinsic->number;
@@ -90,7 +90,7 @@ static LLVMValueRef lower_is_shared(const struct sim_lowering *at) {
 
 static LLVMValueRef lower_is_private(const struct sim_lowering *at) {
     LLVMValueRef top = sim_call(at->device, at->device->ptr, "__offcc_sim_stack_top", NULL);
-    return is_within(at, sim_offset(at->device, top, -(uint64_t)SIM_STACK_BYTES), SIM_STACK_BYTES);
+    return is_within(at, ir_offset(at->device, top, -(uint64_t)SIM_STACK_BYTES), SIM_STACK_BYTES);
 }
 
 static LLVMValueRef lower_is_global(const struct sim_lowering *at) {
@@ -112,11 +112,11 @@ static LLVMValueRef tally(const struct sim_lowering *at, LLVMValueRef votes, LLV
 }
 
 static LLVMValueRef barrier(struct unit *device, LLVMValueRef vote) {
-    return sim_call(device, device->i32, "__offcc_sim_barrier", sim_i32(device, 0), vote, NULL);
+    return sim_call(device, device->i32, "__offcc_sim_barrier", ir_i32(device, 0), vote, NULL);
 }
 
 static LLVMValueRef lower_barrier(const struct sim_lowering *at) {
-    return barrier(at->device, sim_i32(at->device, 0));
+    return barrier(at->device, ir_i32(at->device, 0));
 }
 
 static LLVMValueRef lower_barrier_vote(const struct sim_lowering *at) {
@@ -136,7 +136,7 @@ static LLVMValueRef named_lanes(const struct sim_lowering *at) {
 
 /* AMD's involve whichever lanes are running the same code. */
 static LLVMValueRef converged_lanes(const struct sim_lowering *at) {
-    return sim_call(at->device, at->device->i64, "__offcc_sim_converge", sim_i32(at->device, 0), NULL);
+    return sim_call(at->device, at->device->i64, "__offcc_sim_converge", ir_i32(at->device, 0), NULL);
 }
 
 static LLVMValueRef lower_active_mask(const struct sim_lowering *at) {
@@ -149,7 +149,7 @@ static LLVMValueRef ballot(const struct sim_lowering *at, LLVMValueRef lanes, LL
 }
 
 static LLVMValueRef lower_named_sync(const struct sim_lowering *at) {
-    return ballot(at, named_lanes(at), sim_i32(at->device, 0));
+    return ballot(at, named_lanes(at), ir_i32(at->device, 0));
 }
 
 static LLVMValueRef lower_named_vote(const struct sim_lowering *at) {
@@ -166,7 +166,7 @@ static LLVMValueRef lower_named_shuffle(const struct sim_lowering *at) {
     LLVMValueRef lanes = named_lanes(at);
     LLVMValueRef value = LLVMBuildBitCast(at->builder, sim_argument(at, 1), device->i32, "");
     value = sim_call(device, device->i32, "__offcc_sim_shuffle_ptx", lanes, value, sim_argument(at, 2),
-                     sim_argument(at, 3), sim_i32(device, (uint64_t)at->intrinsic->number), NULL);
+                     sim_argument(at, 3), ir_i32(device, (uint64_t)at->intrinsic->number), NULL);
     return LLVMBuildBitCast(at->builder, value, at->type, "");
 }
 
@@ -181,7 +181,7 @@ static LLVMValueRef read_lane(const struct sim_lowering *at, LLVMValueRef lanes,
     LLVMValueRef room = sim_new_local(device, sim_align(size, sizeof(uint32_t)));
     LLVMSetAlignment(LLVMBuildStore(at->builder, value, room), 1);
     for (uint64_t offset = 0; offset < size; offset += sizeof(uint32_t)) {
-        LLVMValueRef address = sim_offset(device, room, offset);
+        LLVMValueRef address = ir_offset(device, room, offset);
         LLVMValueRef word = LLVMBuildLoad2(at->builder, device->i32, address, "");
         word = sim_call(device, device->i32, "__offcc_sim_shuffle", lanes, word, lane, NULL);
         LLVMBuildStore(at->builder, word, address);
@@ -205,7 +205,7 @@ static LLVMValueRef lower_read_first_lane(const struct sim_lowering *at) {
 
 /* The lane is given as the byte address of its 32-bit register. */
 static LLVMValueRef lower_permute(const struct sim_lowering *at) {
-    LLVMValueRef lane = LLVMBuildLShr(at->builder, sim_argument(at, 0), sim_i32(at->device, 2), "");
+    LLVMValueRef lane = LLVMBuildLShr(at->builder, sim_argument(at, 0), ir_i32(at->device, 2), "");
     return read_lane(at, converged_lanes(at), sim_argument(at, 1), lane);
 }
 

@@ -25,7 +25,7 @@ static uint64_t pack(struct unit *device, LLVMValueRef call, unsigned fixed, LLV
                                                              : LLVMABIAlignmentOfType(device->layout, type));
         end = offset + size;
         if (!buffer) continue;
-        LLVMValueRef slot = sim_offset(device, buffer, offset);
+        LLVMValueRef slot = ir_offset(device, buffer, offset);
         if (pointed)
             LLVMBuildMemCpy(device->builder, slot, 1, argument, 1, LLVMConstInt(device->i64, size, false));
         else
@@ -48,7 +48,7 @@ static void lower_call(struct unit *device, LLVMValueRef call) {
     LLVMValueRef *arguments = (LLVMValueRef *)arena_alloc(&device->arena, (fixed + 1) * sizeof(void *));
     for (unsigned i = 0; i < fixed; i++)
         arguments[i] = LLVMGetOperand(call, i);
-    sim_build_before(device, call);
+    ir_build_before(device, call);
     arguments[fixed] = sim_new_local(device, pack(device, call, fixed, NULL));
     pack(device, call, fixed, arguments[fixed]);
 
@@ -57,13 +57,13 @@ static void lower_call(struct unit *device, LLVMValueRef call) {
     LLVMSetInstructionCallConv(packed, LLVMGetInstructionCallConv(call));
     for (unsigned index = LLVMAttributeReturnIndex; index <= fixed; index++)
         copy_attributes(device, call, packed, index);
-    sim_replace(call, packed);
+    ir_replace(call, packed);
 }
 
 static void lower_list_operation(struct unit *device, LLVMValueRef call, const char *operation) {
     LLVMBuilderRef builder = device->builder;
     LLVMValueRef list = LLVMGetOperand(call, 0);
-    sim_build_before(device, call);
+    ir_build_before(device, call);
     if (text_after(operation, "start")) {
         LLVMValueRef host_list = sim_new_local(device, HOST_VA_LIST_BYTES);
         sim_call(device, device->void_type, "llvm.va_start.p0", host_list, NULL);
@@ -75,11 +75,11 @@ static void lower_list_operation(struct unit *device, LLVMValueRef call, const c
 }
 
 void sim_lower_variadics(struct unit *device) {
-    sim_values instructions = sim_instructions(device);
+    value_list instructions = sim_instructions(device);
     for (size_t i = 0; i < instructions.count; i++) {
         LLVMValueRef call = instructions.items[i];
         if (!LLVMIsACallInst(call)) continue;
-        const char *callee = sim_name(LLVMGetCalledValue(call));
+        const char *callee = symbol_name(LLVMGetCalledValue(call));
         const char *operation = text_after(callee, "llvm.va_");
         if (operation)
             lower_list_operation(device, call, operation);
