@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Uniform blocks and thread bounds in OpenCL, CUDA and HIP, as the finished code has them.
+# shellcheck disable=SC2030,SC2031 # each test reads the $output of its own run
 
 load common
 

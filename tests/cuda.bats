@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # CUDA and HIP. With no GPU to run them, a stand-in runtime shows what their programs register and launch.
+# shellcheck disable=SC2154,SC2016 # for_both sets the variables
 
 load common
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The directive stage and --explain. programs/compound_directives.c checks what rewritten directives compute.
+# shellcheck disable=SC2030,SC2031 # each test reads the $output of its own run
 
 load common
 
