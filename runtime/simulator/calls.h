@@ -47,7 +47,7 @@ const void *__offcc_sim_stack_top(void);
 const void *__offcc_sim_dispatch_packet(void);
 const void *__offcc_sim_hidden_arguments(void);
 
-/* As the CUDA driver's vprintf, for formats whose only length modifier is `ll`, and with no `*`. */
+/* As the CUDA driver's vprintf, for formats with no `*`. */
 int __offcc_sim_print(const char *format, const char *arguments);
 
 uint64_t __offcc_sim_nanoseconds(void);

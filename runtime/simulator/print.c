@@ -19,7 +19,7 @@ static int print_conversion(const char *conversion, size_t length, const char **
     if (letter == '%') return putchar('%');
     if (strchr("sp", letter)) return printf(conversion, TAKE(void *));
     if (strchr("aAeEfFgG", letter)) return printf(conversion, TAKE(double));
-    if (conversion[length - 2] == 'l') return printf(conversion, TAKE(long long));
+    if (strchr("lzjt", conversion[length - 2])) return printf(conversion, TAKE(long long));
     return printf(conversion, TAKE(int));
 }
 
@@ -32,7 +32,7 @@ int __offcc_sim_print(const char *format, const char *arguments) {
             result = putchar(*format++);
             continue;
         }
-        size_t length = 2 + strspn(format + 1, "-+ #.0123456789l");
+        size_t length = 2 + strspn(format + 1, "-+ #.0123456789hlzjt");
         memcpy(conversion, format, length);
         conversion[length] = '\0';
         result = print_conversion(conversion, length, &arguments);
