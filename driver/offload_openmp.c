@@ -8,6 +8,7 @@ void openmp_add_flags(struct driver *driver, const struct source *source, string
     struct arena *arena = driver->arena;
     /* Our own folder holds no toolkit, so the IR does not depend on which CUDA is installed, if any. */
     WORDS_ADD(arena, flags, "-nogpulib", arena_format(arena, "--cuda-path=%s", driver->tools.own_folder));
+    WORDS_ADD(arena, flags, "-isystem", arena_format(arena, "%s/include/openmp", driver->tools.own_folder));
     offload_add_arches(arena, source, flags);
 }
 
