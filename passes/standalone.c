@@ -3,6 +3,7 @@
    no variable would end up with a second copy. */
 #include "config/base/text.h"
 #include "passes/entries.h"
+#include "passes/ir/inspect.h"
 #include "passes/job.h"
 
 #include <search.h>
@@ -129,10 +130,21 @@ static bool entries_need_link(struct unit *device) {
     return false;
 }
 
+/* Such a call may be given a function of another file. A task's call for its private copies cannot. */
+static bool calls_through_pointer(struct arena *arena, LLVMValueRef function) {
+    FOR_EACH_INSTRUCTION (each, function)
+        if (ir_is_indirect_call(each) &&
+            !text_is(symbol_name(ir_source(arena, LLVMGetCalledValue(each))), ".copy_fn."))
+            return true;
+    return false;
+}
+
 static bool code_needs_link(struct job *job, const struct reach *launched, const struct reach *exported) {
     for (size_t i = 0; i < launched->values.count; i++) {
         LLVMValueRef symbol = launched->values.items[i];
         const char *reason = LLVMIsAGlobalValue(symbol) ? tie_to_others(job, symbol, exported) : NULL;
+        if (!reason && LLVMIsAFunction(symbol) && calls_through_pointer(&job->unit.arena, symbol))
+            reason = "calls through a pointer";
         if (reason) return defer(&job->unit, symbol_name(symbol), reason);
     }
     return false;

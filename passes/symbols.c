@@ -69,6 +69,11 @@ static void report_undefined(struct job *job, LLVMValueRef symbol) {
     const char *name = symbol_name(symbol);
     if (text_is(name, "__printf_alloc")) name = "printf"; /* the AMD optimizer has rewritten the call */
     struct origin origin = place_of_use(job, symbol, name);
+    if (text_is(name, "__kmpc_task_allow_completion_event")) {
+        diag_error(origin, "a task on %s cannot have a detach clause, because it runs to its end at once",
+                   job->unit.gpu->name);
+        return;
+    }
     const char *shown = symbol_demangle(&job->unit.arena, name);
     diag_error(origin, "undefined device symbol '%s' for %s", shown, job->unit.gpu->name);
     for (size_t i = 0; i < job->imports.count; i++) {

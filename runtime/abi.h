@@ -16,6 +16,9 @@ struct offcc_kernel_facts {
     uint32_t reserved;
 };
 
+/* In `teams`, where merging keeps it: the kernel wants room for runtime/printed.h's log. */
+#define OFFCC_KERNEL_PRINTS (UINT32_C(1) << 31)
+
 /* A launch's scratch memory is this header, zero between launches, and then each team's part. */
 enum { OFFCC_SCRATCH_HEADER = 256 };
 
@@ -27,6 +30,14 @@ enum { OFFCC_MAX_THREADS = 1024, OFFCC_MAX_TEAMS = (1 << 21) - 1 };
 
 /* Each team's scratch, and each local in it, starts at a multiple of this. */
 enum { OFFCC_LOCAL_ALIGNMENT = 16 };
+
+/* A task's memory has this alignment, and starts with this many bytes for the device runtime. */
+enum { OFFCC_TASK_HEADER = 64 };
+
+/* The memory for a task whose record, as clang lays it out, has this size. */
+static inline uint64_t offcc_task_bytes(uint64_t record) {
+    return OFFCC_TASK_HEADER + ((record + OFFCC_TASK_HEADER - 1) & -(uint64_t)OFFCC_TASK_HEADER);
+}
 
 /* Parts of clang's schedule argument (llvm/Frontend/OpenMP/OMPConstants.h). */
 enum {

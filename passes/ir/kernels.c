@@ -122,6 +122,17 @@ static bool threads_share_iterations(struct kernels *kernels, const struct funct
     return !functions_calls(&kernels->device->arena, outside, LOOP_TEAMS_CALL).count;
 }
 
+static bool prints_to_log(struct kernels *kernels, LLVMValueRef kernel) {
+    static const char *const printers[] = {"printf", "__kmpc_error"};
+    if (kernels->device->gpu->vendor != VENDOR_AMD) return false;
+    struct functions reached = graph_reach(&kernels->graph, kernel, INTO_REGIONS);
+    for (size_t i = 0; i < COUNT_OF(printers); i++) {
+        LLVMValueRef printer = LLVMGetNamedFunction(kernels->device->module, printers[i]);
+        if (printer && functions_have(&reached, printer)) return true;
+    }
+    return false;
+}
+
 static bool finish_kernel(struct kernels *kernels, LLVMValueRef kernel) {
     struct unit *device = kernels->device;
     struct arena *arena = &device->arena;
@@ -148,7 +159,7 @@ static bool finish_kernel(struct kernels *kernels, LLVMValueRef kernel) {
     facts->scratch_per_team = slot_bytes + (is_generic ? local_bytes(device, &outside) : 0);
     facts->threads = (uint32_t)MAX(ir_number_attribute(device, kernel, THREADS_ATTRIBUTE), 1);
     facts->trips_per_team = threads_share_iterations(kernels, &outside) ? facts->threads : 1;
-    facts->teams = device->gpu->default_teams;
+    facts->teams = device->gpu->default_teams | (prints_to_log(kernels, kernel) ? OFFCC_KERNEL_PRINTS : 0);
     LIST_PUSH(arena, &device->kernels, launched);
 
     value_list inits = functions_calls(arena, &outside, "__kmpc_target_init");

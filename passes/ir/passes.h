@@ -7,12 +7,16 @@
 /* On one source's unoptimized device code, in this order. */
 bool mend_clangs_code(struct unit *device);
 bool launch_match_kernels(struct unit *device); /* wants device->host after launch_name_kernels */
+bool place_allocated(struct unit *device);
+bool place_tasks(struct unit *device);
 bool check_sharing(struct unit *device);
 bool lower_worksharing(struct unit *device);
 bool lower_reductions(struct unit *device);
 bool annotate_kernels(struct unit *device);
 
 /* On all the device code of one image, internalized and rid of unused functions, before the runtime. */
+bool translate_indirect_calls(struct unit *device);
+bool order_locks(struct unit *device);
 bool place_locals(struct unit *device);
 bool finish_kernels(struct unit *device); /* fills device->kernels */
 

@@ -49,6 +49,9 @@ GPU_INLINE void gpu_wait_for_change(GPU_SHARED uint32_t *word, uint32_t old);
 /* Lets other threads run, inside a loop that waits for one of them. */
 GPU_INLINE void gpu_pause(void);
 
+/* Whether this is on the caller's stack, where atomic instructions do not work. */
+GPU_INLINE bool gpu_is_private(const void *address);
+
 GPU_INLINE uint64_t gpu_nanoseconds(void);
 
 /* Ends the launch in failure, showing the message where the target can. */

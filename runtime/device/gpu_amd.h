@@ -85,6 +85,10 @@ GPU_INLINE uint64_t gpu_nanoseconds(void) {
     return __builtin_readsteadycounter() * 10;
 }
 
+GPU_INLINE bool gpu_is_private(const void *address) {
+    return __builtin_amdgcn_is_private((const __attribute__((address_space(0))) void *)address);
+}
+
 GPU_INLINE _Noreturn void gpu_fail(const char *message) {
     (void)message;
     __builtin_trap();

@@ -62,6 +62,10 @@ GPU_INLINE void gpu_pause(void) {
 GPU_INLINE uint64_t gpu_nanoseconds(void) {
     return (uint64_t)__nvvm_read_ptx_sreg_globaltimer();
 }
+GPU_INLINE bool gpu_is_private(const void *address) {
+    return __nvvm_isspacep_local(address);
+}
+
 GPU_INLINE _Noreturn void gpu_fail(const char *message) {
     __assertfail(message, "offcc", 0, "", 1);
 }

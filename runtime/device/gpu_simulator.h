@@ -72,6 +72,11 @@ GPU_INLINE uint64_t gpu_nanoseconds(void) {
     return __offcc_sim_nanoseconds();
 }
 
+GPU_INLINE bool gpu_is_private(const void *address) {
+    (void)address;
+    return false; /* atomic instructions work on its stacks */
+}
+
 GPU_INLINE _Noreturn void gpu_fail(const char *message) {
     __offcc_sim_fail(message);
 }

@@ -11,6 +11,8 @@ enum { NO_MORE_REGIONS = 0, RUN_USER_CODE = -1, LEAVE_KERNEL = 0 };
 static GPU_SHARED GPU_UNINITIALIZED uint32_t posted_region;
 static GPU_SHARED GPU_UNINITIALIZED uint32_t posted_size;
 static GPU_SHARED GPU_UNINITIALIZED struct controls posted_controls;
+/* Apart from the controls, so that it vanishes from an image with no allocators. */
+static GPU_SHARED GPU_UNINITIALIZED uintptr_t posted_allocator;
 
 /* Every kernel's first call. `slot_bytes` of each team's scratch belong to the teams reduction. */
 INLINE_ENTRY void __offcc_prepare_kernel(uint32_t generic, char *scratch, uint64_t scratch_per_team,
@@ -34,6 +36,8 @@ GPU_INLINE struct thread enter_region(const struct thread *self, uint32_t number
         inner.outer_size = size;
     }
     inner.doacross = false;
+    inner.task = (struct task_state){.depth = self->task.depth + 1};
+    inner.reductions[0].count = inner.reductions[1].count = 0;
     return inner;
 }
 
@@ -46,6 +50,7 @@ GPU_INLINE void serve_regions(const struct thread *self, void (*run_region)(void
         if (gpu_thread() < posted_size) {
             struct thread inner = enter_region(self, gpu_thread(), posted_size);
             inner.controls = posted_controls;
+            inner.allocator = posted_allocator;
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): the number stands in for a pointer */
             __offcc_call_as(&inner, run_region, (void *)region);
         }
@@ -75,6 +80,7 @@ GPU_INLINE void run_on_workers(const struct thread *self, uint32_t region, uint3
     posted_region = region;
     posted_size = size;
     posted_controls = self->controls;
+    posted_allocator = self->allocator;
     __offcc_reset_barrier();
     /* These pair with the two in serve_regions. */
     gpu_rendezvous();

@@ -24,8 +24,9 @@ int omp_get_team_num(void) {
 int omp_get_num_teams(void) {
     return (int)gpu_teams();
 }
+/* No teams construct can follow in a target region, so there is no bound to report: nteams-var's default. */
 int omp_get_max_teams(void) {
-    return (int)gpu_teams();
+    return 0;
 }
 int omp_get_teams_thread_limit(void) {
     return omp_get_thread_limit();
@@ -90,9 +91,6 @@ int omp_get_nested(void) {
     return 0;
 }
 
-int omp_get_cancellation(void) {
-    return 0;
-}
 int omp_get_max_task_priority(void) {
     return 0;
 }
@@ -163,4 +161,22 @@ int32_t __kmpc_global_thread_num(struct source_location *location) {
 }
 int32_t __kmpc_get_warp_size(void) {
     return (int32_t)__offcc_lanes();
+}
+
+/* libomptarget's table of the functions declared `indirect` is sorted by their addresses on the host. Any
+   other address is the device's already. */
+void *__offcc_device_function(void *address) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): libomptarget's layout */
+    const struct {
+        void *host, *device;
+    } *table = (void *)__omp_rtl_device_environment.indirect_calls;
+    for (uint64_t low = 0, high = __omp_rtl_device_environment.indirect_call_count; low < high;) {
+        uint64_t middle = (low + high) / 2;
+        if (table[middle].host == address) return table[middle].device;
+        if ((uintptr_t)table[middle].host < (uintptr_t)address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return address;
 }

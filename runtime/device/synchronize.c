@@ -1,4 +1,5 @@
 /* Barriers, and the constructs that pick one thread or one at a time. */
+#include "runtime/device/mutex.h"
 #include "runtime/device/thread.h"
 
 static GPU_SHARED GPU_UNINITIALIZED uint32_t warps_arrived;
@@ -49,6 +50,22 @@ INLINE_ENTRY void __kmpc_barrier(struct source_location *location, int32_t threa
     __offcc_barrier();
 }
 
+/* cancel-var is false on a device, and then nothing is ever cancelled (OpenMP 5.2, 16.1). */
+int omp_get_cancellation(void) {
+    return 0;
+}
+INLINE_ENTRY int32_t __kmpc_cancel(struct source_location *location, int32_t thread, int32_t construct) {
+    return 0;
+}
+INLINE_ENTRY int32_t __kmpc_cancellationpoint(struct source_location *location, int32_t thread,
+                                              int32_t construct) {
+    return 0;
+}
+INLINE_ENTRY int32_t __kmpc_cancel_barrier(struct source_location *location, int32_t thread) {
+    __offcc_barrier();
+    return 0;
+}
+
 void __kmpc_flush(struct source_location *location) {
     gpu_fence_device();
 }
@@ -97,19 +114,14 @@ void __kmpc_syncwarp(uint64_t lanes) {
 }
 
 void __kmpc_critical(struct source_location *location, int32_t thread, uint32_t *lock) {
-    while (__scoped_atomic_exchange_n(lock, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE))
-        gpu_pause();
-    /* Keeps the region from reading values older than its last holder's. */
-    gpu_fence_device();
+    mutex_take(lock);
 }
 
 void __kmpc_critical_with_hint(struct source_location *location, int32_t thread, uint32_t *lock,
                                uint32_t hint) {
-    __kmpc_critical(location, thread, lock);
+    mutex_take(lock);
 }
 
 void __kmpc_end_critical(struct source_location *location, int32_t thread, uint32_t *lock) {
-    /* Keeps the next holder from getting in before the region's stores can be seen. */
-    gpu_fence_device();
-    __scoped_atomic_store_n(lock, 0, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+    mutex_release(lock);
 }

@@ -34,6 +34,18 @@ struct dispatched_loop {
     bool ordered;
 };
 
+/* The items of a reduction clause with the `task` modifier. */
+struct task_reductions {
+    const struct reduced_item *items;
+    int32_t count;
+};
+
+/* What each task has of its own, besides its controls. */
+struct task_state {
+    uint16_t depth; /* tasks around the running one, implicit or explicit, modulo 2^16 */
+    bool is_explicit, is_final;
+};
+
 struct thread {
     uint32_t level;                    /* parallel regions around the running code */
     uint32_t outer_number, outer_size; /* in the outermost of them */
@@ -44,6 +56,9 @@ struct thread {
     char *scratch; /* the launch's; see abi.h */
     uint64_t scratch_per_team, scratch_used;
     struct dispatched_loop loop;
+    struct task_state task;
+    struct task_reductions reductions[2]; /* of the parallel region, and of the worksharing construct */
+    uintptr_t allocator;                  /* the default one, or 0 */
 };
 
 _Static_assert(sizeof(struct thread) <= OFFCC_THREAD_BYTES, "kernels set aside too little");

@@ -1,7 +1,9 @@
 /* Chooses each launch's shape, and lends it scratch memory as the kernel's last argument. */
 #include "runtime/host/host.h"
 #include "runtime/host/offload.h"
+#include "runtime/host/print.h"
 #include "runtime/host/scratch.h"
+#include "runtime/printed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +21,7 @@ static uint64_t wanted_teams(int32_t clause, uint32_t threads, uint64_t trip_cou
     if (clause == NO_TEAMS_CONSTRUCT) return 1;
     if (clause > 0) return (uint64_t)clause;
     int limit = omp_get_max_teams();
-    uint64_t most = limit > 0 ? (uint64_t)limit : facts->teams;
+    uint64_t most = limit > 0 ? (uint64_t)limit : facts->teams & ~OFFCC_KERNEL_PRINTS;
     if (!trip_count) return most;
     /* Where a team's threads share its iterations, the facts give their number for facts->threads. */
     uint64_t trips =
@@ -83,14 +85,16 @@ int __offcc_launch(void *location, int64_t device, int32_t teams, int32_t thread
     arguments.threads[0] = choose_threads(teams, thread_limit, facts);
     arguments.teams[0] =
         affordable_teams(wanted_teams(teams, arguments.threads[0], given->trip_count, facts), facts);
-    if (!facts->scratch_per_team) return launch_with(location, device, region, arguments, NULL);
+    size_t log_bytes = facts->teams & OFFCC_KERNEL_PRINTS ? PRINTED_BYTES : 0;
+    if (!facts->scratch_per_team && !log_bytes) return launch_with(location, device, region, arguments, NULL);
 
     if (device == DEFAULT_DEVICE) device = omp_get_default_device();
     struct scratch *scratch =
-        borrow((int)device, OFFCC_SCRATCH_HEADER + arguments.teams[0] * facts->scratch_per_team);
+        borrow((int)device, OFFCC_SCRATCH_HEADER + arguments.teams[0] * facts->scratch_per_team + log_bytes);
     /* The scratch is free only when the kernel ends. The task around a nowait region still runs apart. */
     arguments.flags &= ~(uint64_t)LAUNCH_NOWAIT;
     int result = launch_with(location, device, region, arguments, scratch ? scratch->memory : NULL);
+    if (scratch && log_bytes) __offcc_print_log(scratch);
     if (scratch) __offcc_return_scratch(scratch);
     return result;
 }

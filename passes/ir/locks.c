@@ -1,0 +1,182 @@
+/* The `locks` pass, for AMD. A wave's lanes run in lockstep, so the one that gets a lock would stand still
+   while its neighbours spin. Where a parallel region can set a lock, the code from there to the unsetting is
+   put in a loop that gives each lane a turn. Code with no such stretch is refused, since it would hang. */
+#include "config/base/text.h"
+#include "passes/ir/build.h"
+#include "passes/ir/graph.h"
+#include "passes/ir/passes.h"
+
+/* The runtime's `struct turns`. */
+enum { TURNS_BYTES = 16 };
+
+/* The blocks from setting a lock to unsetting it. */
+struct stretch {
+    struct blocks blocks;
+    struct map locks_held; /* on entering each */
+    LLVMBasicBlockRef last;
+};
+
+static bool is_lock_call(LLVMValueRef value, const char *prefix) {
+    const char *name = ir_callee_name(value);
+    return text_after(name, prefix) && text_ends_with(name, "_lock");
+}
+
+static value_list lock_calls(struct unit *device, LLVMValueRef function, const char *prefix) {
+    value_list calls = {0};
+    FOR_EACH_INSTRUCTION (each, function)
+        if (is_lock_call(each, prefix)) LIST_PUSH(&device->arena, &calls, each);
+    return calls;
+}
+
+/* What precedes the instruction moves to a new block, so the successors' phis stay right. */
+static void split_before(struct unit *device, LLVMValueRef instruction) {
+    LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
+    LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(device->context, tail, "lock");
+    value_list branches = ir_users(&device->arena, LLVMBasicBlockAsValue(tail));
+    FOR_EACH_ITEM (branch, branches)
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+            if (LLVMGetSuccessor(branch, i) == tail) LLVMSetSuccessor(branch, i, head);
+    LLVMPositionBuilderAtEnd(device->builder, head);
+    LLVMSetCurrentDebugLocation2(device->builder, NULL);
+    for (LLVMValueRef each; (each = LLVMGetFirstInstruction(tail)) != instruction;) {
+        LLVMInstructionRemoveFromParent(each);
+        LLVMInsertIntoBuilder(device->builder, each);
+    }
+    LLVMBuildBr(device->builder, tail);
+}
+
+/* False if another way into the block holds another number of locks. */
+static bool enter(struct arena *arena, struct stretch *stretch, LLVMBasicBlockRef block, int held) {
+    const int *known = map_get(&stretch->locks_held, block);
+    if (known) return *known == held;
+    map_set(arena, &stretch->locks_held, block, memcpy(arena_alloc(arena, sizeof held), &held, sizeof held));
+    map_add(arena, &stretch->blocks.set, block);
+    LIST_PUSH(arena, &stretch->blocks.list, block);
+    return true;
+}
+
+/* Expects each call that sets a lock to start a block, and each that unsets one to end it. */
+static bool find_stretch(struct arena *arena, LLVMValueRef set, struct stretch *stretch) {
+    enter(arena, stretch, LLVMGetInstructionParent(set), 0);
+    FOR_EACH_ITEM (block, stretch->blocks.list) {
+        int held = *(const int *)map_get(&stretch->locks_held, block);
+        FOR_EACH_IN_BLOCK (each, block)
+            held += is_lock_call(each, "omp_set_") - is_lock_call(each, "omp_unset_");
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+        if (LLVMIsAReturnInst(end) || (held == 0 && stretch->last)) return false;
+        if (held == 0) stretch->last = block;
+        for (unsigned i = 0; held > 0 && i < LLVMGetNumSuccessors(end); i++)
+            if (!enter(arena, stretch, LLVMGetSuccessor(end, i), held)) return false;
+    }
+    return stretch->last != NULL;
+}
+
+static bool is_used_outside(const struct stretch *stretch, LLVMValueRef value) {
+    FOR_EACH_USE (use, value)
+        if (!ir_is_inside(&stretch->blocks, LLVMGetUser(use))) return true;
+    return false;
+}
+
+/* Nothing may jump into it or use its values, and it may not wait for the lanes whose turn it is not. */
+static bool is_closed(const struct stretch *stretch, const struct functions *waiters) {
+    FOR_EACH_ITEM (block, stretch->blocks.list) {
+        if (block != stretch->blocks.list.items[0] && is_used_outside(stretch, LLVMBasicBlockAsValue(block)))
+            return false;
+        FOR_EACH_IN_BLOCK (each, block)
+            if (is_used_outside(stretch, each) ||
+                (ir_callee(each) && functions_have(waiters, ir_callee(each))))
+                return false;
+    }
+    return true;
+}
+
+static void branch_on(struct unit *device, const char *question, LLVMValueRef turns, LLVMBasicBlockRef yes,
+                      LLVMBasicBlockRef no) {
+    LLVMValueRef answer = ir_call_runtime(device, question, device->i32, VALUES(turns));
+    LLVMBuildCondBr(device->builder, LLVMBuildIsNotNull(device->builder, answer, ""), yes, no);
+}
+
+static void take_turns(struct unit *device, const struct stretch *stretch) {
+    LLVMBasicBlockRef first = stretch->blocks.list.items[0];
+    LLVMValueRef function = LLVMGetBasicBlockParent(first);
+    LLVMValueRef way_in = LLVMGetUser(LLVMGetFirstUse(LLVMBasicBlockAsValue(first)));
+    LLVMValueRef way_out = LLVMGetBasicBlockTerminator(stretch->last);
+    LLVMBasicBlockRef turn = ir_add_block(device, function, "turn"),
+                      next = ir_add_block(device, function, "next");
+    ir_build_before(device, way_in);
+    LLVMValueRef turns = ir_add_bytes(device, TURNS_BYTES, sizeof(uint64_t), "turns");
+    ir_call_runtime(device, "__offcc_begin_turns", device->void_type, VALUES(turns));
+    ir_build_at_end(device, turn);
+    branch_on(device, "__offcc_is_my_turn", turns, first, next);
+    ir_build_at_end(device, next);
+    branch_on(device, "__offcc_advance_turns", turns, turn, LLVMGetSuccessor(way_out, 0));
+    LLVMSetSuccessor(way_in, 0, turn);
+    LLVMSetSuccessor(way_out, 0, next);
+}
+
+/* Whether one outcome of the test leads straight back to it, with no other choice and nothing unset. */
+static bool is_spun_on(struct arena *arena, LLVMValueRef test) {
+    LLVMValueRef choice = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(test));
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(choice); i++) {
+        struct map seen = {0};
+        for (LLVMBasicBlockRef block = LLVMGetSuccessor(choice, i); map_add(arena, &seen, block);) {
+            LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+            if (end == choice) return true;
+            if (LLVMGetNumSuccessors(end) != 1 || is_lock_call(LLVMGetFirstInstruction(block), "omp_unset_"))
+                break;
+            block = LLVMGetSuccessor(end, 0);
+        }
+    }
+    return false;
+}
+
+static bool refuse(struct unit *device, LLVMValueRef call, const char *remedy) {
+    struct origin origin = ir_origin(device, call);
+    diag_error(origin, "this use of %s could hang on %s, whose lanes run in lockstep", ir_callee_name(call),
+               device->gpu->name);
+    diag_note(origin, "%s", remedy);
+    return false;
+}
+
+static bool order_function(struct unit *device, LLVMValueRef function, const struct functions *waiters) {
+    value_list sets = lock_calls(device, function, "omp_set_"),
+               unsets = lock_calls(device, function, "omp_unset_");
+    value_list tests = lock_calls(device, function, "omp_test_");
+    FOR_EACH_ITEM (unset, unsets) {
+        split_before(device, unset);
+        split_before(device, LLVMGetNextInstruction(unset));
+    }
+    FOR_EACH_ITEM (test, tests)
+        if (is_spun_on(&device->arena, test)) return refuse(device, test, "wait with omp_set_lock instead");
+    FOR_EACH_ITEM (set, sets)
+        split_before(device, set);
+    FOR_EACH_ITEM (set, sets) {
+        struct stretch stretch = {0};
+        if (!find_stretch(&device->arena, set, &stretch) || !is_closed(&stretch, waiters))
+            return refuse(
+                device, set,
+                "unset the lock at one place in the same function, with no barrier before it; or use "
+                "'critical'");
+        take_turns(device, &stretch);
+    }
+    return true;
+}
+
+bool order_locks(struct unit *device) {
+    static const char *const barriers[] = {"__kmpc_barrier", "__kmpc_cancel_barrier", "__offcc_barrier"};
+    if (device->gpu->vendor != VENDOR_AMD) return true;
+    struct graph graph = graph_of(device);
+    struct functions in_regions = {0}, waiters = {0};
+    value_list regions = ir_calls_to(device, REGION_CALL);
+    FOR_EACH_ITEM (region, regions)
+        functions_add(&device->arena, &in_regions, region_function(region));
+    graph_add_callees(&graph, &in_regions, INTO_REGIONS);
+    for (size_t i = 0; i < COUNT_OF(barriers); i++) {
+        LLVMValueRef barrier = LLVMGetNamedFunction(device->module, barriers[i]);
+        if (barrier) functions_add(&device->arena, &waiters, barrier);
+    }
+    graph_add_callers(&graph, &waiters);
+    FOR_EACH_ITEM (function, in_regions.list)
+        if (!order_function(device, function, &waiters)) return false;
+    return true;
+}

@@ -1,0 +1,98 @@
+#!/usr/bin/env bats
+# What device code prints, how it stops, and what is refused.
+
+load common
+
+# region STATEMENTS: writes main.c, with one target region.
+region() {
+    printf '#include <%s.h>\n' assert omp stdio >main.c
+    printf 'int main(int count, char **words) {\n#pragma omp target\n{\n%s\n}\n}\n' "$1" >>main.c
+}
+
+@test "printf and the error directive print from every thread, at each launch" {
+    cat >main.c <<'END'
+#include <stdio.h>
+int main(void) {
+    for (int launch = 0; launch < 2; launch++) {
+#pragma omp target teams distribute parallel for num_teams(2)
+        for (int i = 0; i < 100; i++) {
+            char word[] = {'o', 'k', '!'};
+            printf("%d %5.2f %ld %zu %hhd %.2s %c 100%%\n", i, 1.5, -(1L << 40), (size_t)1 << 33, 257, word, 'x');
+        }
+    }
+#pragma omp target
+    {
+#pragma omp error at(execution) severity(warning) message("careful")
+    }
+}
+END
+    local gpu expected
+    expected=$(printf '%d  1.50 -1099511627776 8589934592 1 ok x 100%%\n' {0..99} {0..99} && echo "warning: careful")
+    for gpu in sim sim64; do
+        offcc -fopenmp -O2 --offload-arch=$gpu main.c -o program
+        run -0 ./program
+        assert_equal "$(sort <<<"$output")" "$(sort <<<"$expected")"
+    done
+    require_ptxas
+    offcc -fopenmp -O2 --offload-arch=gfx90a,sm_90 main.c -o program
+}
+
+@test "on AMD a full printf buffer is reported, and stars are read" {
+    region 'static char line[1 << 16]; for (int i = 0; i < 60000; i++) line[i] = 32;
+        printf("[%*d|%.*s|%.*f]\n", -3, 7, 2, "abc", -1, 0.5);
+        for (int i = 0; i < 20; i++) printf("%s\n", line);'
+    offcc -fopenmp --offload-arch=sim64 main.c -o program
+    run -0 ./program
+    assert_contains "[7  |ab|0.500000]" "3 of a kernel's calls of printf found its 1048576-byte buffer full"
+}
+
+@test "a failed assert stops the program and says where" {
+    region 'assert(count == 2);'
+    local gpu
+    for gpu in sim sim64; do
+        offcc -fopenmp --offload-arch=$gpu main.c -o program
+        ./program word
+        run ! ./program
+        assert_contains "main.c:7: assertion 'count == 2' failed"
+    done
+    require_ptxas
+    offcc -fopenmp --offload-arch=gfx90a,sm_90 main.c -o program
+}
+
+@test "a detached task is refused" {
+    region 'omp_event_handle_t event;
+#pragma omp task detach(event)
+        count++;'
+    run offcc -fopenmp --offload-arch=sim main.c -o program
+    assert_error "a task on sim cannot have a detach clause"
+}
+
+@test "on AMD lanes take turns at a lock, and a use that could hang is refused" {
+    local start=$'omp_lock_t lock; omp_init_lock(&lock);\n#pragma omp parallel\n'
+    region "$start { omp_set_lock(&lock); count++; omp_unset_lock(&lock); }"
+    run -0 offcc -fopenmp --offload-arch=gfx90a -c main.c --print-after=locks
+    assert_contains "call i32 @__offcc_is_my_turn" "call i32 @__offcc_advance_turns"
+    region "$start { while (!omp_test_lock(&lock)); count++; omp_unset_lock(&lock); }"
+    run offcc -fopenmp --offload-arch=gfx90a -c main.c
+    assert_error "this use of omp_test_lock could hang on gfx90a" "wait with omp_set_lock"
+    region "$start { omp_set_lock(&lock); if (count++) omp_unset_lock(&lock); else omp_unset_lock(&lock); }"
+    run offcc -fopenmp --offload-arch=gfx90a -c main.c
+    assert_error "this use of omp_set_lock could hang on gfx90a" "at one place in the same function"
+    offcc -fopenmp --offload-arch=sim main.c -o program
+    ./program
+}
+
+@test "an indirect function of another file can be called by its host address" {
+    printf '%s\n' 'int next(int value) { return value + 1; }' '#pragma omp declare target to(next) indirect' >next.c
+    cat >main.c <<'END'
+int next(int);
+int main(void) {
+    int (*function)(int) = next, got = 0;
+#pragma omp target map(got)
+    got = function(41);
+    return got != 42;
+}
+END
+    offcc -fopenmp --offload-arch=sim main.c next.c -o program
+    ./program
+}
