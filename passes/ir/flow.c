@@ -1,6 +1,7 @@
 #include "passes/ir/flow.h"
 
 #include "config/base/text.h"
+#include "passes/ir/flang.h"
 #include "passes/ir/reduction.h"
 
 struct pointer {
@@ -41,7 +42,18 @@ static void follow_into_list(struct flow *flow, LLVMValueRef list, uint64_t inde
     if (!is_known) flow->usage.escapes = true;
 }
 
+static bool follow_captured(struct flow *flow, LLVMValueRef store, enum runner runner) {
+    struct capture_readers readers;
+    if (!flang_capture_readers(&flow->arena, store, &readers)) return false;
+    FOR_EACH_ITEM (load, readers.in_same_thread)
+        follow(flow, load, runner);
+    FOR_EACH_ITEM (load, readers.in_region)
+        follow(flow, load, runner == RUN_BY_OWNER ? RUN_BY_REGION : RUN_BY_NESTED_REGION);
+    return true;
+}
+
 static void follow_stored(struct flow *flow, LLVMValueRef store, enum runner runner) {
+    if (follow_captured(flow, store, runner)) return;
     uint64_t index;
     LLVMValueRef slot = ir_slot_of(store), list = ir_array_of(LLVMGetOperand(store, 1), &index);
     if (slot && ir_is_plain_slot(&flow->arena, slot)) {

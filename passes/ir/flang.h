@@ -1,0 +1,25 @@
+/* Device code from flang. It outlines each `teams`, `distribute` and `parallel` region and each loop body,
+   and hands it what it uses in one struct on the stack. */
+#ifndef OFFCC_FLANG_H
+#define OFFCC_FLANG_H
+
+#include "passes/ir/inspect.h"
+
+/* In a call of the runtime that runs a loop. */
+enum { LOOP_CALL_BODY = 1, LOOP_CALL_CAPTURES, LOOP_CALL_TRIPS };
+
+bool flang_made(struct unit *unit);
+
+/* The `mend` pass for such code, and its part that gives loops their clauses back. */
+bool flang_mend(struct unit *device);
+void flang_mend_loops(struct unit *device);
+
+/* The loads in outlined functions that read what one store has put into a struct of captures. */
+struct capture_readers {
+    value_list in_same_thread, in_region;
+};
+
+/* False if `store` is to anything else, or the struct goes where it cannot be followed. */
+bool flang_capture_readers(struct arena *arena, LLVMValueRef store, struct capture_readers *readers);
+
+#endif
