@@ -54,6 +54,13 @@ static const char *last_line_mark(const char *name) {
     return last;
 }
 
+/* flang puts a capital before each part of a name, as in `_QMmodulePprocedure`. Null for any other name. */
+static const char *fortran_procedure(const char *name) {
+    if (text_is(name, "_QQmain")) return "main";
+    const char *mark = text_after(name, "_Q") ? strrchr(name, 'P') : NULL;
+    return mark ? mark + 1 : NULL;
+}
+
 struct kernel_source kernel_source_of(struct arena *arena, const char *kernel, demangler *demangle) {
     struct kernel_source source = {.function = kernel};
     const char *tail = after_number(after_number(text_after(kernel, "__omp_offloading_")));
@@ -64,6 +71,7 @@ struct kernel_source kernel_source_of(struct arena *arena, const char *kernel, d
     } else if (strstr(kernel, OUTLINED)) {
         source.function = arena_copy(arena, kernel, (size_t)(strstr(kernel, OUTLINED) - kernel));
     }
-    source.function = without_signature(arena, demangle(arena, source.function));
+    const char *procedure = fortran_procedure(source.function);
+    source.function = procedure ? procedure : without_signature(arena, demangle(arena, source.function));
     return source;
 }

@@ -13,13 +13,19 @@ const struct tool *clang_tool(struct driver *driver) {
     return tools_find(&driver->tools, driver->options.is_cxx ? TOOL_CLANGXX : TOOL_CLANG);
 }
 
-string_list clang_command(struct driver *driver, const string_list *flags) {
+const struct tool *clang_tool_for(struct driver *driver, const struct source *source) {
+    return source && source_is_fortran(source) ? tools_find(&driver->tools, TOOL_FLANG) : clang_tool(driver);
+}
+
+string_list clang_command(struct driver *driver, const struct tool *tool, const string_list *flags) {
     string_list command = {0};
-    WORDS_ADD(driver->arena, &command, clang_tool(driver)->path);
+    WORDS_ADD(driver->arena, &command, tool->path);
     if (!flags->count) return command;
-    WORDS_ADD(driver->arena, &command, "--start-no-unused-arguments");
+    /* flang can only be silent about all options. */
+    bool is_flang = tool != clang_tool(driver);
+    WORDS_ADD(driver->arena, &command, is_flang ? "-Qunused-arguments" : "--start-no-unused-arguments");
     words_add(driver->arena, &command, flags->items, flags->count);
-    WORDS_ADD(driver->arena, &command, "--end-no-unused-arguments");
+    if (!is_flang) WORDS_ADD(driver->arena, &command, "--end-no-unused-arguments");
     return command;
 }
 
@@ -50,7 +56,7 @@ static bool is_banner(const char *line) {
                                          "Selected ",      "Candidate multilib: "};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (text_after(line, starts[i])) return true;
-    return strstr(line, "clang version ") != NULL;
+    return strstr(line, "clang version ") || strstr(line, "flang version ");
 }
 
 static void read_answer(struct driver *driver, char *text, job_list *jobs) {
@@ -73,7 +79,8 @@ static void read_answer(struct driver *driver, char *text, job_list *jobs) {
     messages_relay(arena, &driver->heard, driver, words_join(arena, &diagnostics, ""));
 }
 
-bool clang_ask_jobs(struct driver *driver, const string_list *command, job_list *jobs) {
+bool clang_ask_jobs(struct driver *driver, const struct tool *tool, const string_list *command,
+                    job_list *jobs) {
     struct arena *arena = driver->arena;
     string_list question = {0};
     WORDS_ADD(arena, &question, command->items[0], "-###");
@@ -81,7 +88,7 @@ bool clang_ask_jobs(struct driver *driver, const string_list *command, job_list 
     words_add(arena, &question, command->items + 1, command->count - 1);
 
     struct process process;
-    if (!tool_require(clang_tool(driver)) || !process_start(&driver->workspace, &question, NULL, &process) ||
+    if (!tool_require(tool) || !process_start(&driver->workspace, &question, NULL, &process) ||
         process_wait_any(arena, &process, 1) != 0)
         return false;
     *jobs = (job_list){0};
@@ -93,7 +100,7 @@ bool clang_ask_jobs(struct driver *driver, const string_list *command, job_list 
 }
 
 bool job_is_cc1(const string_list *job) {
-    return job->count > 1 && text_is(job->items[1], "-cc1");
+    return job->count > 1 && word_is_among(job->items[1], "-cc1 -fc1");
 }
 
 /* 0 if there is no such option. */

@@ -10,17 +10,22 @@ typedef LIST(string_list) job_list;
 /* clang, or for offc++ clang++. */
 const struct tool *clang_tool(struct driver *driver);
 
-/* The start of a command for it, with flags that the user did not write and is not to be warned
+/* That, or for a Fortran source flang, whose driver is clang's. `source` may be null. */
+const struct tool *clang_tool_for(struct driver *driver, const struct source *source);
+
+/* The start of a command for one of them, with flags that the user did not write and is not to be warned
    about if they go unused. */
-string_list clang_command(struct driver *driver, const string_list *flags);
+string_list clang_command(struct driver *driver, const struct tool *tool, const string_list *flags);
 
 /* The jobs that this command would run. Passes on the warnings of clang's driver. */
-bool clang_ask_jobs(struct driver *driver, const string_list *command, job_list *jobs);
+bool clang_ask_jobs(struct driver *driver, const struct tool *tool, const string_list *command,
+                    job_list *jobs);
 
 /* compile.c: the same for one source of the user's command, with these flags before the others. */
 bool compile_ask_jobs(struct driver *driver, const struct source *source, const string_list *flags,
                       job_list *jobs);
 
+/* Whether it is a job of clang's own compiler, or of flang's. */
 bool job_is_cc1(const string_list *job);
 
 /* The word after the last `option`, or null. */

@@ -37,10 +37,46 @@ static const char three_values[] = "-sectalign -sectcreate -sectorder -segcreate
 /* These take a joined value and a separate one, as in `-Xarch_sm_90 -O3`. */
 static const char *const joined_and_separate[] = {"-Xarch_", "-Xoffload-linker", "-Xopenmp-target="};
 
+/* flang's options that clang refuses or warns of. */
+static const char flang_one_value[] = "-J -module-dir -Xflang -fintrinsic-modules-path";
+static const char *const flang_prefixes[] = {"-J",
+                                             "-module-dir",
+                                             "-Xflang",
+                                             "-fintrinsic-modules-path",
+                                             "-cpp",
+                                             "-nocpp",
+                                             "-std=f",
+                                             "-ffree-form",
+                                             "-ffixed-form",
+                                             "-ffixed-line-length",
+                                             "-fdefault-real-",
+                                             "-fdefault-integer-",
+                                             "-fdefault-double-",
+                                             "-fimplicit-none",
+                                             "-fno-implicit-none",
+                                             "-fbackslash",
+                                             "-fno-backslash",
+                                             "-fconvert=",
+                                             "-funderscoring",
+                                             "-fno-underscoring",
+                                             "-fstack-arrays",
+                                             "-fno-stack-arrays",
+                                             "-fno-automatic",
+                                             "-frealloc-lhs",
+                                             "-fno-realloc-lhs",
+                                             "-fdo-concurrent-to-openmp=",
+                                             "-fhermetic-module-files"};
+
+bool clang_leaves_to_flang(const char *option) {
+    for (size_t i = 0; i < COUNT_OF(flang_prefixes); i++)
+        if (text_after(option, flang_prefixes[i])) return true;
+    return false;
+}
+
 size_t clang_separate_values(const char *option) {
     for (size_t i = 0; i < COUNT_OF(joined_and_separate); i++)
         if (text_after(option, joined_and_separate[i])) return 1;
-    if (word_is_among(option, one_value)) return 1;
+    if (word_is_among(option, one_value) || word_is_among(option, flang_one_value)) return 1;
     if (word_is_among(option, two_values)) return 2;
     return word_is_among(option, three_values) ? 3 : 0;
 }

@@ -1,6 +1,7 @@
 /* Plans one source by asking clang what it would do if that were the command's only source. So depfiles,
    coverage notes and other side files get the names that clang would give them. */
 #include "config/base/text.h"
+#include "driver/clang_options.h"
 #include "driver/directives.h"
 #include "driver/offload.h"
 #include "driver/process.h"
@@ -26,6 +27,7 @@ static bool belongs_in_question(const struct driver *driver, const struct source
     case ARGUMENT_LINKER_INPUT: /* for clang to warn, once, that nothing is linked */
         return !driver->links && source == driver->sources.items && argument < source->argument;
     case ARGUMENT_OPTION:
+        if (!source_is_fortran(source) && clang_leaves_to_flang(argument->words[0])) return false;
         return !driver->links || is_linked(driver, source) || !argument_value(argument, "-o");
     }
     return true;
@@ -40,7 +42,8 @@ bool compile_ask_jobs(struct driver *driver, const struct source *source, const 
     if (options->mode == MODE_LINK && !is_linked(driver, source)) WORDS_ADD(arena, &flags, "-c");
     words_add(arena, &flags, source->flags.items, source->flags.count);
 
-    string_list command = clang_command(driver, &flags);
+    const struct tool *tool = clang_tool_for(driver, source);
+    string_list command = clang_command(driver, tool, &flags);
     for (size_t i = 0; i < options->arguments.count; i++) {
         const struct argument *argument = &options->arguments.items[i];
         if (belongs_in_question(driver, source, argument))
@@ -48,7 +51,7 @@ bool compile_ask_jobs(struct driver *driver, const struct source *source, const 
     }
     /* An option may matter only to another of the sources. */
     if (driver->sources.count > 1) WORDS_ADD(arena, &command, "-Qunused-arguments");
-    return clang_ask_jobs(driver, &command, jobs);
+    return clang_ask_jobs(driver, tool, &command, jobs);
 }
 
 /* Several front ends read the source, and a pipe gives its text only once. They get a copy as their stdin. */
@@ -117,9 +120,14 @@ bool compile_plan(struct driver *driver, struct source *source, struct plan *pla
     if (is_linked(driver, source) && jobs.count) jobs.count--; /* the link of this source alone */
     if (!jobs.count) return true;                              /* such as assembly under -E */
 
+    size_t first_step = plan->steps.count;
     struct step *result = source->has_device_code ? offload_plan(driver, source, &jobs, plan)
                                                   : plan_plain(driver, source, &jobs, plan);
     if (!result) return false;
+    if (source_is_fortran(source)) {
+        step_follow(driver->arena, plan->steps.items[first_step], driver->module_writer);
+        driver->module_writer = plan->steps.items[first_step];
+    }
     if (!is_linked(driver, source)) {
         step_mark_output(result, result->tool == tools_find(&driver->tools, TOOL_BUNDLER) ? "-output" : "-o");
         return true;

@@ -29,6 +29,7 @@ static const struct ability {
     {"HIP",
      FOR_ALL | NEEDS(LLD) | NEEDS(BUNDLER) | NEEDS(ROCM_MATH) | NEEDS(HIP_HEADERS) | NEEDS(HIP_RUNTIME)},
     {"offc++", FOR_ALL | NEEDS(CLANGXX)},
+    {"Fortran", FOR_ALL | NEEDS(FLANG) | NEEDS(FORTRAN_RUNTIME)},
     {"Bundles for several GPUs", FOR_ALL | NEEDS(BUNDLER)},
     {"Detecting GPUs", NEEDS(DETECTOR)},
     {"Running OpenMP on NVIDIA", NEEDS(LIBOMP) | NEEDS(LIBOMPTARGET) | NEEDS(CUDA_DRIVER)},

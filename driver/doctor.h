@@ -8,6 +8,8 @@
 enum part_id {
     PART_CLANG,
     PART_CLANGXX,
+    PART_FLANG,
+    PART_FORTRAN_RUNTIME,
     PART_PASSES,
     PART_RUNTIME,
     PART_LLD,

@@ -107,6 +107,9 @@ static void find_common_parts(struct driver *driver, struct part *parts) {
     struct tool detector = native_detector(arena);
     parts[PART_CLANG] = versioned_program(arena, tools_find(tools, TOOL_CLANG));
     parts[PART_CLANGXX] = versioned_program(arena, tools_find(tools, TOOL_CLANGXX));
+    parts[PART_FLANG] = versioned_program(arena, tools_find(tools, TOOL_FLANG));
+    parts[PART_FORTRAN_RUNTIME] =
+        library(arena, "libflang_rt", tools_find_fortran_runtime(tools), "install the package flang-22");
     parts[PART_PASSES] = program(arena, tools_find(tools, TOOL_PASSES));
     parts[PART_RUNTIME] = library(arena, "liboffcc", arena_format(arena, "%s/liboffcc.a", tools->own_folder),
                                   "build or install offcc again");

@@ -26,6 +26,10 @@ struct source {
     const char *object; /* for the link, if there is one */
 };
 
+static inline bool source_is_fortran(const struct source *source) {
+    return source->argument->type->language == LANGUAGE_FORTRAN;
+}
+
 struct driver {
     struct arena *arena;
     struct options options;
@@ -37,6 +41,9 @@ struct driver {
     struct settings link_settings;
     string_list link_flags;
     string_list device_code_inputs; /* the objects and archives that may bring device code */
+    bool links_fortran;
+
+    const struct step *module_writer; /* the latest Fortran front end, whose modules the next may use */
 
     struct workspace workspace;
     struct heard heard;
@@ -52,13 +59,14 @@ bool compile_plan(struct driver *driver, struct source *source, struct plan *pla
 /* Sets `source->input` to a copy of a source that is standard input or a pipe. */
 bool compile_copy_if_stream(struct driver *driver, struct source *source);
 
-/* link_inputs.c: fills in `device_code_inputs`. */
+/* link_inputs.c: fills in `device_code_inputs` and `links_fortran`. */
 void link_find_device_code(struct driver *driver);
 
 /* link_runtimes.c: whether the link needs anything of ours; and if so, the records of its inputs and the
    options that add the runtimes for them, which start with link_own_runtime. */
 bool link_needs_runtime(const struct driver *driver);
 bool link_choose_runtimes(struct driver *driver, record_list *inputs, string_list *options);
+bool link_add_fortran_runtime(struct driver *driver, string_list *options);
 const char *link_own_runtime(const struct driver *driver);
 
 /* link.c: the link, after the steps already in `plan`. */

@@ -2,6 +2,7 @@
    takes. If any of that code is unfinished, we finish it for each GPU and link again with the result. */
 #include "config/base/text.h"
 #include "driver/clang.h"
+#include "driver/clang_options.h"
 #include "driver/device.h"
 #include "driver/link_gpus.h"
 #include "driver/words.h"
@@ -14,14 +15,14 @@ static const char device_link_options[] = "-fgpu-rdc -fno-gpu-rdc -fcuda-rdc --h
 /* Objects that do not exist yet go through -Xlinker, which keeps their place but is not checked. */
 static string_list link_question(struct driver *driver, const string_list *runtimes) {
     struct arena *arena = driver->arena;
-    string_list command = clang_command(driver, &driver->link_flags);
+    string_list command = clang_command(driver, clang_tool(driver), &driver->link_flags);
     const struct source *source = driver->sources.items;
     for (size_t i = 0; i < driver->options.arguments.count; i++) {
         const struct argument *argument = &driver->options.arguments.items[i];
         if (argument->kind == ARGUMENT_SOURCE) {
             if (source->object) WORDS_ADD(arena, &command, "-Xlinker", source->object);
             source++;
-        } else if (argument->kind != ARGUMENT_LANGUAGE &&
+        } else if (argument->kind != ARGUMENT_LANGUAGE && !clang_leaves_to_flang(argument->words[0]) &&
                    !word_is_among(argument->words[0], device_link_options)) {
             words_add(arena, &command, argument->words, argument->word_count);
         }
@@ -212,11 +213,12 @@ bool link_run(struct driver *driver, struct plan *plan) {
     bool needs_runtime = link_needs_runtime(driver);
     record_list inputs = {0};
     string_list runtimes = {0};
+    if (driver->links_fortran && !link_add_fortran_runtime(driver, &runtimes)) return false;
     if (needs_runtime && !link_choose_runtimes(driver, &inputs, &runtimes)) return false;
 
     string_list question = link_question(driver, &runtimes);
     job_list jobs;
-    if (!clang_ask_jobs(driver, &question, &jobs)) return false;
+    if (!clang_ask_jobs(driver, clang_tool(driver), &question, &jobs)) return false;
     if (jobs.count != 1 || !job_value(&jobs.items[0], "-o"))
         return diag_error(COMMAND_LINE, "with these options clang does not link in one step; compile with -c "
                                         "first, and leave out its own offloading options");

@@ -1,4 +1,4 @@
-/* Finds the link's objects and archives that may bring device code, so that a link needs no offload flag.
+/* Finds the link's objects and archives that may bring device code or Fortran, so that a link needs no flag.
    Which archive members are taken stays the linker's business. */
 #include "config/base/text.h"
 #include "driver/driver.h"
@@ -45,6 +45,7 @@ static const char *value_of(const char *word, const char *next, const char *opti
 }
 
 static void consider(struct driver *driver, const char *path) {
+    driver->links_fortran = driver->links_fortran || container_has_fortran(path);
     if (container_offers_code(path) && !words_contain(&driver->device_code_inputs, path))
         LIST_PUSH(driver->arena, &driver->device_code_inputs, path);
 }
@@ -81,4 +82,10 @@ void link_find_device_code(struct driver *driver) {
               "/usr/local/lib64", "/usr/lib64", "/usr/local/lib", "/usr/lib");
     for (size_t i = 0; i < libraries.count; i++)
         consider_library(driver, &folders, libraries.items[i]);
+    for (size_t i = 0; i < driver->sources.count; i++)
+        driver->links_fortran |= source_is_fortran(&driver->sources.items[i]);
+    const char *bare = options_last_value(&driver->options, "-nostdlib");
+    if (driver->options.links_partially || options_last_value(&driver->options, "-nodefaultlibs") ||
+        (bare && !*bare))
+        driver->links_fortran = false;
 }

@@ -48,6 +48,16 @@ static bool add_openmp(struct arena *arena, string_list *options) {
            require_library(offload_library, "install the package liboffload-22-dev");
 }
 
+bool link_add_fortran_runtime(struct driver *driver, string_list *options) {
+    const char *path = tools_find_fortran_runtime(&driver->tools);
+    if (!path)
+        return diag_error(COMMAND_LINE,
+                          "cannot find Fortran's library, libflang_rt; install the package flang-22");
+    WORDS_ADD(driver->arena, options, "-Xlinker", path, "-Wl,--push-state,--as-needed", "-latomic", "-lm",
+              "-Wl,--pop-state");
+    return true;
+}
+
 static bool add_vendors(struct driver *driver, enum dialect dialect, bool is_needed, string_list *options) {
     const char *path = dialect == DIALECT_CUDA ? tools_find_cuda_runtime(&driver->tools)
                                                : tools_find_hip_runtime(&driver->tools);

@@ -18,29 +18,30 @@ static bool start_work(struct driver *driver) {
     return workspace_open(driver->arena, &driver->workspace);
 }
 
-static bool run_clang(struct driver *driver, const string_list *command) {
+static bool run_clang(struct driver *driver, const struct tool *tool, const string_list *command) {
     struct plan plan = {0};
-    struct step *step = plan_add_tool(driver->arena, &plan, clang_tool(driver), "running the command");
+    struct step *step = plan_add_tool(driver->arena, &plan, tool, "running the command");
     step->command = *command;
     step->explains_failure = true;
     return start_work(driver) && plan_run(&driver->workspace, &plan, &driver->heard, false);
 }
 
 static bool hand_over_to_clang(struct driver *driver, const string_list *flags) {
-    string_list command = clang_command(driver, flags);
+    const struct tool *tool = clang_tool_for(driver, driver->sources.items);
+    string_list command = clang_command(driver, tool, flags);
     for (size_t i = 0; i < driver->options.arguments.count; i++) {
         const struct argument *argument = &driver->options.arguments.items[i];
         words_add(driver->arena, &command, argument->words, argument->word_count);
     }
-    if (!process_command_fits(&command)) return run_clang(driver, &command);
-    return !process_interrupted() && tool_require(clang_tool(driver)) && process_replace(&command);
+    if (!process_command_fits(&command)) return run_clang(driver, tool, &command);
+    return !process_interrupted() && tool_require(tool) && process_replace(&command);
 }
 
 /* clang's lines come first, because build systems know a compiler by them. */
 static bool print_version(struct driver *driver) {
     string_list command = {0};
     WORDS_ADD(driver->arena, &command, clang_tool(driver)->path, "--version");
-    if (!run_clang(driver, &command)) return false;
+    if (!run_clang(driver, clang_tool(driver), &command)) return false;
     puts("offcc " OFFCC_VERSION);
     return true;
 }
@@ -103,14 +104,18 @@ static bool run_passes(struct driver *driver) {
     return driver_carry_out(driver, &plan);
 }
 
-/* The profiles' flags, if one command to clang can do all the work; else null. */
+/* The profiles' flags, if one command to clang, or one to flang, can do all the work; else null. */
 static const string_list *flags_for_clang_alone(const struct driver *driver) {
     if (link_needs_runtime(driver) || driver->options.report || driver->options.explain) return NULL;
+    bool is_flangs = driver->sources.count && source_is_fortran(driver->sources.items);
+    if (driver->links_fortran && (!is_flangs || driver->options.is_cxx)) return NULL;
     const string_list *flags = &driver->link_flags;
     if (!driver->links && driver->sources.count) flags = &driver->sources.items[0].flags;
     for (size_t i = 0; i < driver->sources.count; i++) {
         const struct source *source = &driver->sources.items[i];
-        if (source->has_device_code || !words_equal(&source->flags, flags)) return NULL;
+        if (source->has_device_code || source_is_fortran(source) != is_flangs ||
+            !words_equal(&source->flags, flags))
+            return NULL;
     }
     return flags;
 }

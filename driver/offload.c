@@ -41,7 +41,8 @@ void offload_add_arches(struct arena *arena, const struct source *source, string
 /* clang compiles OpenCL for one GPU at a time. */
 bool offload_ask_jobs(struct driver *driver, const struct source *source, job_list *jobs) {
     string_list flags = {0};
-    if (source->dialect == DIALECT_OPENMP) openmp_add_flags(driver, source, &flags);
+    if (source->dialect == DIALECT_OPENMP)
+        (source_is_fortran(source) ? fortran_add_flags : openmp_add_flags)(driver, source, &flags);
     if (source->dialect >= DIALECT_CUDA && !cuda_add_flags(driver, source, &flags)) return false;
     if (source->dialect != DIALECT_OPENCL) return compile_ask_jobs(driver, source, &flags, jobs);
     *jobs = (job_list){0};
@@ -123,8 +124,8 @@ static bool sort_jobs(struct offload *offload, const job_list *jobs) {
     return is_whole;
 }
 
-static struct step *add_job(struct offload *offload, string_list job, const char *activity,
-                            const struct step *earlier) {
+struct step *offload_add_job(struct offload *offload, string_list job, const char *activity,
+                             const struct step *earlier) {
     struct step *step = plan_add(offload->arena, offload->plan, activity);
     step->command = job;
     step->explains_failure = job_is_cc1(&job);
@@ -154,15 +155,17 @@ static struct step *add_front_end(struct offload *offload, string_list job,
         job_set_value(&job, "-dependency-file", part);
         job_remove(&job, "-MP", 0);
     }
-    struct step *step = add_job(offload, job, build ? build->activity : offload_host_activity(offload),
-                                offload->source->dialect == DIALECT_OPENMP ? offload->host_front_end : NULL);
+    struct step *step =
+        offload_add_job(offload, job, build ? build->activity : offload_host_activity(offload),
+                        offload->source->dialect == DIALECT_OPENMP ? offload->host_front_end : NULL);
     step->input = offload->source->input;
-    if (offload->source->dialect == DIALECT_OPENMP && offload->driver->options.mode != MODE_PREPROCESS)
+    if (offload->source->dialect == DIALECT_OPENMP && !source_is_fortran(offload->source) &&
+        offload->driver->options.mode != MODE_PREPROCESS)
         directives_watch(offload->driver, offload->source, offload->plan, step, build ? build->gpu : NULL);
     return step;
 }
 
-static void add_device_front_end(struct offload *offload, size_t index, const char *output) {
+void offload_add_device_front_end(struct offload *offload, size_t index, const char *output) {
     string_list *job = &offload->device_jobs[index];
     struct device_build *build = &offload->builds[index];
     job_set_value(job, "-o", output);
@@ -224,7 +227,7 @@ static struct step *plan_front_ends_only(struct offload *offload) {
         offload->host_front_end = add_front_end(offload, offload->host_jobs.items[0], NULL);
     if (writes_device_text || offload->depfile || options->mode == MODE_SYNTAX)
         for (size_t i = 0; i < offload->gpu_count; i++)
-            add_device_front_end(offload, i, offload_file(offload, offload->builds[i].gpu, ".i"));
+            offload_add_device_front_end(offload, i, offload_file(offload, offload->builds[i].gpu, ".i"));
     if (writes_device_text) return deliver_device_files(offload, "i");
     return offload->host_front_end ? offload->host_front_end : offload->builds[0].last;
 }
@@ -249,12 +252,13 @@ void offload_add_gpu(struct offload *offload, size_t index, bool must_finish, co
 
     job_set_action(job, "-emit-llvm"); /* passes/mend_text.c says why not bitcode */
     job_remove(job, "-emit-llvm-uselists", 0);
-    job_insert(arena, job, "-disable-llvm-passes");
     job_set_value(job, "-fopenmp-host-ir-file-path", offload->host_bitcode);
+    bool is_fortran = source_is_fortran(offload->source);
+    if (!is_fortran) job_insert(arena, job, "-disable-llvm-passes");
     /* Asking for remarks has clang keep track of lines, without emitting debug information. */
-    bool takes_notes = offload->driver->options.explain && index == 0;
+    bool takes_notes = offload->driver->options.explain && index == 0 && !is_fortran;
     if (takes_notes) job_insert(arena, job, "-Rpass-missed=offcc");
-    add_device_front_end(offload, index, unoptimized);
+    (is_fortran ? fortran_add_device_front_end : offload_add_device_front_end)(offload, index, unoptimized);
 
     struct step *passes =
         device_add_passes(offload->driver, offload->plan, "device", &offload->source->settings, build);
@@ -293,7 +297,7 @@ static void add_saved_view(struct offload *offload, const struct step *model, co
     job_set_value(&job, "-o", offload_file(offload, NULL, suffix));
     job_remove(&job, "-dependency-file", 1);
     job_remove(&job, "-split-dwarf-output", 1);
-    add_job(offload, job, model->activity, model)->input = model->input;
+    offload_add_job(offload, job, model->activity, model)->input = model->input;
 }
 
 const char *offload_add_host_front_end(struct offload *offload) {
@@ -322,7 +326,7 @@ struct step *offload_add_host_back_end(struct offload *offload, const char *bitc
     string_list *back_end = &offload->host_jobs.items[1];
     back_end->items[back_end->count - 1] = embedded;
     for (size_t i = 1; i < offload->host_jobs.count; i++) {
-        step = add_job(offload, offload->host_jobs.items[i], offload_host_activity(offload), step);
+        step = offload_add_job(offload, offload->host_jobs.items[i], offload_host_activity(offload), step);
         if (offload->driver->options.save_temps && words_contain(&step->command, "-emit-obj"))
             add_saved_view(offload, step, "-S", ".s");
     }
@@ -331,6 +335,7 @@ struct step *offload_add_host_back_end(struct offload *offload, const char *bitc
 
 static struct step *plan_compilation(struct offload *offload) {
     if (offload->source->dialect >= DIALECT_CUDA) return cuda_plan(offload);
+    if (source_is_fortran(offload->source)) return fortran_plan(offload);
     return offload->source->dialect == DIALECT_OPENMP ? openmp_plan(offload) : opencl_plan(offload);
 }
 
@@ -357,6 +362,7 @@ struct step *offload_plan(struct driver *driver, struct source *source, const jo
     struct step *result =
         driver->options.mode >= MODE_SYNTAX ? plan_front_ends_only(&offload) : plan_compilation(&offload);
     if (offload.depfile) add_depfile_merge(&offload, result);
-    if (driver->options.explain) directives_plan_explanation(driver, source, plan, offload.notes);
+    if (driver->options.explain && !source_is_fortran(source))
+        directives_plan_explanation(driver, source, plan, offload.notes);
     return result;
 }

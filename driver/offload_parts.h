@@ -31,6 +31,10 @@ void offload_add_arches(struct arena *arena, const struct source *source, string
 const char *offload_file(const struct offload *offload, const struct gpu *gpu, const char *suffix);
 const char *offload_host_activity(const struct offload *offload);
 
+struct step *offload_add_job(struct offload *offload, string_list job, const char *activity,
+                             const struct step *earlier);
+void offload_add_device_front_end(struct offload *offload, size_t index, const char *output);
+
 /* Adds the host front end, which writes unoptimized bitcode, and returns the path of that. */
 const char *offload_add_host_front_end(struct offload *offload);
 
@@ -49,6 +53,9 @@ struct step *offload_plan_device_only(struct offload *offload);
    case, for the one given. The second plans a compilation, and returns the step that writes its result. */
 void openmp_add_flags(struct driver *driver, const struct source *source, string_list *flags);
 struct step *openmp_plan(struct offload *offload);
+void fortran_add_flags(struct driver *driver, const struct source *source, string_list *flags);
+void fortran_add_device_front_end(struct offload *offload, size_t index, const char *output);
+struct step *fortran_plan(struct offload *offload);
 void opencl_add_flags(struct driver *driver, const struct gpu *gpu, string_list *flags);
 struct step *opencl_plan(struct offload *offload);
 bool cuda_add_flags(struct driver *driver, const struct source *source, string_list *flags);

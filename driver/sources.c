@@ -78,7 +78,7 @@ static bool find_device_code(const struct driver *driver, struct source *source)
     if (has_directives && settings->openacc.value) return refuse(source, "OpenACC");
     if ((has_directives && !settings->openmp.value) || mode == MODE_HOST_TOOL) return true;
     if (type->form == FORM_HEADER && mode != MODE_PREPROCESS) return true;
-    if (type->language == LANGUAGE_FORTRAN) return refuse(source, "Fortran");
+    if (source_is_fortran(source) && mode >= MODE_SYNTAX) return true;
     if (type->language == LANGUAGE_OTHER) return refuse(source, type->name);
     if (type->form == FORM_PREPROCESSED) return refuse(source, "preprocessed source");
     source->has_device_code = true;
@@ -105,6 +105,8 @@ static bool resolve_source(struct driver *driver, const struct argument *argumen
                           source.settings.gpus.count ? "-fopenmp" : "--offload-arch");
     if (source.has_device_code && options->output && is_same_file(source.path, options->output))
         return diag_error(COMMAND_LINE, "the output '%s' is the source itself", options->output);
+    if (options->explain && source_is_fortran(&source))
+        diag_warning((struct origin){.file = source.path}, "--explain does not cover Fortran");
     source.flags = flags_for_clang(driver, &source.settings, language);
     LIST_PUSH(driver->arena, &driver->sources, source);
     return true;

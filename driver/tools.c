@@ -12,6 +12,7 @@
 static const struct tool known_tools[TOOL_COUNT] = {
     [TOOL_CLANG] = {"clang", "OFFCC_CLANG", "install the package clang-22", NULL},
     [TOOL_CLANGXX] = {"clang++", "OFFCC_CLANGXX", "install the package clang-22", NULL},
+    [TOOL_FLANG] = {"flang", "OFFCC_FLANG", "install the package flang-22", NULL},
     [TOOL_PASSES] = {"offcc-passes", "OFFCC_PASSES", "build or install offcc again", NULL},
     [TOOL_LLD] = {"ld.lld", "OFFCC_LLD", "install the package lld-22", NULL},
     [TOOL_BUNDLER] = {"clang-offload-bundler", "OFFCC_BUNDLER", "install the package clang-tools-22", NULL},
@@ -161,6 +162,18 @@ const char *tools_find_hip_runtime(const struct tools *tools) {
     return find_library(tools->arena, tools_find_hip(tools), "libamdhip64.so");
 }
 
+static const char *first_matching(struct arena *arena, const char *pattern) {
+    glob_t found;
+    const char *path =
+        glob(pattern, GLOB_BRACE, NULL, &found) == 0 ? arena_string(arena, found.gl_pathv[0]) : NULL;
+    globfree(&found);
+    return path;
+}
+
+const char *tools_find_fortran_runtime(struct tools *tools) {
+    return first_matching(tools->arena, OFFCC_LLVM_LIBDIR "/clang/*/lib/*/libflang_rt.runtime.a");
+}
+
 static const char *find_rocm_bitcode(const struct tools *tools) {
     const char *folder = options_last_value(tools->options, "--rocm-device-lib-path=");
     if (!folder) folder = variable("OFFCC_ROCM_BITCODE");
@@ -168,12 +181,7 @@ static const char *find_rocm_bitcode(const struct tools *tools) {
 
     const char *roots[] = {options_last_value(tools->options, "--rocm-path="), variable("ROCM_PATH")};
     folder = find_in(tools->arena, "amdgcn/bitcode", roots, COUNT_OF(roots));
-    if (folder) return folder;
-    glob_t found;
-    if (glob("{/usr/lib/*-linux-gnu,/opt/rocm}/amdgcn/bitcode", GLOB_BRACE, NULL, &found) == 0)
-        folder = arena_string(tools->arena, found.gl_pathv[0]);
-    globfree(&found);
-    return folder;
+    return folder ? folder : first_matching(tools->arena, "{/usr/lib/*-linux-gnu,/opt/rocm}/amdgcn/bitcode");
 }
 
 string_list tools_find_device_libraries(struct tools *tools, const struct gpu *gpu, enum dialect dialect) {

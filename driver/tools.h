@@ -9,6 +9,7 @@
 enum tool_id {
     TOOL_CLANG,
     TOOL_CLANGXX,
+    TOOL_FLANG,
     TOOL_PASSES,
     TOOL_LLD,
     TOOL_BUNDLER,
@@ -43,6 +44,7 @@ bool tool_require(const struct tool *tool);
 string_list tools_find_device_libraries(struct tools *tools, const struct gpu *gpu, enum dialect dialect);
 
 /* Each of these is null if it is not installed. */
+const char *tools_find_fortran_runtime(struct tools *tools);   /* flang's, as an archive */
 const char *tools_find_libclc(const struct tools *tools);      /* OpenCL's builtins for NVIDIA */
 const char *tools_find_cuda(struct tools *tools);              /* the root of a toolkit that has headers */
 const char *tools_find_cuda_runtime(struct tools *tools);      /* libcudart, static if possible */

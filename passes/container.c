@@ -3,6 +3,7 @@
 #include "config/base/diag.h"
 #include "config/base/text.h"
 #include "passes/container_elf.h"
+#include "passes/flang_markers.h"
 
 #include <ar.h>
 #include <errno.h>
@@ -13,6 +14,7 @@
 #include <unistd.h>
 
 #define RECORD_MAGIC "OFFCCDEV"
+#define FLANG_PREFIX "_Fortran" /* of its library's functions; bitcode has only its symbols in plain text */
 #define THIN_MAGIC "!<thin>\n"
 
 /* Little-endian. The GPU's name, the source's name and the id follow it, each ending in a NUL. */
@@ -30,6 +32,7 @@ struct search {
     struct arena *arena;
     record_list *records;
     const struct container_visitor *visitor;
+    bool seeks_fortran; /* rather than device code */
     bool found;
 };
 
@@ -139,6 +142,10 @@ static bool read_records(struct search *search, const char *file, struct bytes s
     return true;
 }
 
+static bool is_signed_by_flang(struct bytes bytes) {
+    return memmem(bytes.start, bytes.size, FLANG_SIGNATURE, strlen(FLANG_SIGNATURE)) != NULL;
+}
+
 static bool read_elf(struct search *search, const char *file, struct bytes contents) {
     struct elf elf;
     if (!elf_read_header(contents, &elf)) return corrupt(search, file, "the ELF header");
@@ -148,6 +155,10 @@ static bool read_elf(struct search *search, const char *file, struct bytes conte
 
     struct elf_section section;
     for (size_t i = 0; elf_section(&elf, i, &section); i++) {
+        if (search->seeks_fortran) {
+            search->found |= text_is(section.name, ".comment") && is_signed_by_flang(section.contents);
+            continue;
+        }
         if (!text_is(section.name, CONTAINER_SECTION) || section.header.sh_type == SHT_NOBITS) continue;
         search->found = true;
         if (is_silent(search)) return true;
@@ -163,7 +174,10 @@ static bool names_our_symbol(struct bytes bytes) {
 
 static bool read_object(struct search *search, const char *file, struct bytes object) {
     if (search->visitor) return search->visitor->visit(search->visitor->context, file, object);
-    if (bytes_start_with(object, BITCODE_MAGIC) && names_our_symbol(object)) search->found = true;
+    if (bytes_start_with(object, BITCODE_MAGIC))
+        search->found |= search->seeks_fortran
+                             ? memmem(object.start, object.size, FLANG_PREFIX, strlen(FLANG_PREFIX)) != NULL
+                             : names_our_symbol(object);
     return !bytes_start_with(object, ELFMAG) || read_elf(search, file, object);
 }
 
@@ -241,7 +255,7 @@ static bool read_archive(struct search *search, const char *path, struct bytes a
         offset += sizeof member + size + size % 2;
 
         if (is_names) long_names = contents;
-        if (is_index && is_silent(search)) {
+        if (is_index && is_silent(search) && !search->seeks_fortran) {
             search->found = names_our_symbol(contents);
             return true;
         }
@@ -277,10 +291,18 @@ bool container_visit(struct arena *arena, const char *path, const struct contain
     return read_file(&(struct search){.arena = arena, .visitor = visitor}, path);
 }
 
-bool container_offers_code(const char *path) {
+static bool search_silently(const char *path, bool seeks_fortran) {
     struct arena arena = {0};
-    struct search search = {.arena = &arena};
+    struct search search = {.arena = &arena, .seeks_fortran = seeks_fortran};
     read_file(&search, path);
     arena_free(&arena);
     return search.found;
+}
+
+bool container_offers_code(const char *path) {
+    return search_silently(path, false);
+}
+
+bool container_has_fortran(const char *path) {
+    return search_silently(path, true);
 }

@@ -56,4 +56,7 @@ bool container_visit(struct arena *arena, const char *path, const struct contain
    whose records cannot be read until it is linked. A shared library looks after its own code, so has none. */
 bool container_offers_code(const char *path);
 
+/* Whether flang compiled this object, or a member of this archive. Silent too. */
+bool container_has_fortran(const char *path);
+
 #endif

@@ -4,6 +4,7 @@
    combiner gets slots of its own before it is parsed. */
 #include "config/base/text.h"
 #include "passes/files.h"
+#include "passes/flang_markers.h"
 #include "passes/ir/reduction.h"
 #include "passes/job.h"
 
@@ -113,11 +114,17 @@ static struct bytes mend(struct mending *mending, struct bytes text) {
     return joined(mending);
 }
 
+/* flang's combiners have neither fault. Only the metadata counts, as a program's strings may say anything. */
+static bool is_flangs(struct bytes text) {
+    const char *metadata = find(text, "\n!llvm.ident = ");
+    return metadata && strstr(metadata, FLANG_SIGNATURE);
+}
+
 bool mend_open(struct unit *device, const char *path) {
     struct mending mending = {0};
     struct bytes text;
     bool ok = file_read(&mending.arena, path, &text);
-    if (ok) text = mend(&mending, text);
+    if (ok && !is_flangs(text)) text = mend(&mending, text);
     if (mending.unmendable) ok = reduction_refuse(&mending.arena, COMMAND_LINE, mending.unmendable);
     ok = ok && module_open_bytes(device, text, path);
     arena_free(&mending.arena);

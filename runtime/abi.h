@@ -41,6 +41,7 @@ static inline uint64_t offcc_task_bytes(uint64_t record) {
 
 /* Parts of clang's schedule argument (llvm/Frontend/OpenMP/OMPConstants.h). */
 enum {
+    OFFCC_SCHEDULE_STATIC_CHUNKED = 1,
     OFFCC_SCHEDULE_STATIC_EVEN = 2,
     OFFCC_SCHEDULE_DYNAMIC = 3,
     OFFCC_SCHEDULE_GUIDED = 4,

@@ -3,6 +3,7 @@
    the two numbers become a hash of the host code and the file's position among those that have kernels. */
 #include "config/base/text.h"
 #include "passes/ir/environment.h"
+#include "passes/ir/flang.h"
 #include "passes/ir/launch.h"
 #include "passes/ir/passes.h"
 
@@ -222,9 +223,19 @@ static bool takes_same_captures(LLVMValueRef fallback, LLVMValueRef kernel) {
     return true;
 }
 
+/* flang passes each variable by address, and gives the host's version the launch's numbers as well. */
+static unsigned count_pointers(struct unit *unit, LLVMValueRef function) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        count += LLVMTypeOf(LLVMGetParam(function, i)) == unit->ptr;
+    return count;
+}
+
 static bool check_captures(struct unit *device, LLVMValueRef kernel) {
     LLVMValueRef fallback = LLVMGetNamedFunction(device->host->module, symbol_name(kernel));
     if (!fallback || takes_same_captures(fallback, kernel)) return true;
+    if (flang_made(device) && count_pointers(device->host, fallback) + 1 == count_pointers(device, kernel))
+        return true;
     struct origin origin = {.file = module_source(device->module)};
     struct kernel_source source = launch_kernel_source(&device->arena, symbol_name(kernel));
     diag_error(origin, "the target region in '%s' at line %u uses different variables on the host and on %s",

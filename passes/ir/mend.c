@@ -1,5 +1,6 @@
 /* The `mend` pass: faults in what clang 22 emits for a GPU that would give wrong answers. And `clocks`. */
 #include "passes/ir/build.h"
+#include "passes/ir/flang.h"
 #include "passes/ir/passes.h"
 
 #include <string.h>
@@ -33,6 +34,7 @@ bool mend_library_clocks(struct unit *device) {
 }
 
 bool mend_clangs_code(struct unit *device) {
+    if (flang_made(device)) return flang_mend(device);
     FOR_EACH_FUNCTION (function, device->module) {
         if (!strstr(symbol_name(function), "_debug__")) continue;
         FOR_EACH_USE (use, function)

@@ -3,6 +3,7 @@
 #include "config/base/text.h"
 #include "passes/ir/clone.h"
 #include "passes/ir/launch.h"
+#include "passes/ir/reduction_descriptor.h"
 
 #include <sys/param.h>
 
@@ -20,7 +21,8 @@ bool reduction_is_call(LLVMValueRef value) {
            text_is(ir_callee_name(value), REDUCE_TEAMS_CALL);
 }
 
-/* The callback's slots are its parameters', a list, and then one of each variable's type. */
+/* The callback's slots are its parameters', a list, and then one of each variable's type. A descriptor's
+   slot is followed by one for its data. */
 static value_list slots_of_variables(struct arena *arena, LLVMValueRef shuffle, uint64_t *listed) {
     value_list slots = {0};
     unsigned seen = 0;
@@ -30,6 +32,10 @@ static value_list slots_of_variables(struct arena *arena, LLVMValueRef shuffle, 
         if (seen++ > LLVMCountParams(shuffle)) LIST_PUSH(arena, &slots, each);
     }
     return slots;
+}
+
+static LLVMTypeRef take_type(const value_list *slots, size_t *taken) {
+    return *taken < slots->count ? LLVMGetAllocatedType(slots->items[(*taken)++]) : NULL;
 }
 
 static LLVMValueRef list_combiner(LLVMValueRef shuffle) {
@@ -111,9 +117,11 @@ static struct operand take_array(struct unit *unit, const struct array_loop *loo
 
 /* The IR's type does not have the alignment that the source may ask for, but the size is a multiple of it. */
 static void pack_scalar(struct unit *unit, struct reduction *reduction, struct operand *pack, uint64_t index,
-                        uint64_t size) {
+                        LLVMTypeRef type, LLVMTypeRef descriptor) {
+    uint64_t size = LLVMABISizeOfType(unit->layout, type);
     uint64_t alignment = size ? MIN(size & -size, (uint64_t)OFFCC_LOCAL_ALIGNMENT) : 1;
-    struct scalar scalar = {index, roundup(pack->size, alignment), size, (unsigned)alignment};
+    struct scalar scalar = {index,     roundup(pack->size, alignment), size, (unsigned)alignment, type,
+                            descriptor};
     LIST_PUSH(&unit->arena, &reduction->scalars, scalar);
     pack->size = scalar.offset + size;
 }
@@ -127,9 +135,11 @@ static LLVMValueRef add_pack_combiner(struct unit *unit, const struct reduction 
         for (uint64_t i = 0; i < listed; i++)
             LLVMBuildStore(unit->builder, LLVMConstNull(unit->ptr),
                            ir_offset(unit, lists[side], i * sizeof(void *)));
-        FOR_EACH_ITEM (scalar, reduction->scalars)
-            LLVMBuildStore(unit->builder, ir_offset(unit, LLVMGetParam(function, side), scalar.offset),
-                           ir_offset(unit, lists[side], scalar.index * sizeof(void *)));
+        FOR_EACH_ITEM (scalar, reduction->scalars) {
+            LLVMValueRef item = ir_offset(unit, LLVMGetParam(function, side), scalar.offset);
+            if (scalar.descriptor) item = descriptor_build(unit, scalar.descriptor, scalar.type, item);
+            LLVMBuildStore(unit->builder, item, ir_offset(unit, lists[side], scalar.index * sizeof(void *)));
+        }
     }
     ir_prefer_inlining(unit, combiner);
     ir_call(unit, combiner, lists, COUNT_OF(lists));
@@ -159,20 +169,27 @@ bool reduction_read(struct unit *unit, LLVMValueRef call, struct reduction *redu
     if (!combiner) return refuse(unit, call);
     uint64_t listed = 0;
     value_list slots = slots_of_variables(arena, shuffle, &listed);
-    if (slots.count != listed) return refuse(unit, call);
+    size_t taken = 0;
 
     struct operand pack = {.is_pack = true, .count = 1};
     for (uint64_t i = 0; i < listed; i++) {
         LLVMValueRef into = listed_pointer(arena, combiner, 0, i),
                      from = listed_pointer(arena, combiner, 1, i);
+        LLVMTypeRef type = take_type(&slots, &taken), descriptor = NULL;
+        if (type && descriptor_is_type(type)) {
+            descriptor = type;
+            type = take_type(&slots, &taken);
+        }
+        if (!type || (descriptor && !descriptor_fits(descriptor, type))) return refuse(unit, call);
         struct array_loop loop;
-        if (LLVMGetTypeKind(LLVMGetAllocatedType(slots.items[i])) != LLVMArrayTypeKind)
-            pack_scalar(unit, reduction, &pack, i, ir_slot_size(unit, slots.items[i]));
+        if (descriptor || LLVMGetTypeKind(type) != LLVMArrayTypeKind)
+            pack_scalar(unit, reduction, &pack, i, type, descriptor);
         else if (match_array_loop(into, from, &loop))
             LIST_PUSH(arena, &reduction->operands, take_array(unit, &loop, i));
         else
             return refuse(unit, call);
     }
+    if (taken != slots.count) return refuse(unit, call);
     if (!pack.size) return true;
     pack.combiner = add_pack_combiner(unit, reduction, combiner, listed);
     LIST_PUSH(arena, &reduction->operands, pack);

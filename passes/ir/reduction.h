@@ -8,11 +8,14 @@
 #define REDUCE_THREADS_CALL "__kmpc_nvptx_parallel_reduce_nowait_v2"
 #define REDUCE_TEAMS_CALL "__kmpc_nvptx_teams_reduce_nowait_v2"
 
-/* A variable that is not an array. These travel together, packed into one value. */
+/* A variable that is not an array, or from flang any variable. These travel together, packed into one value.
+ */
 struct scalar {
     uint64_t index; /* in the list */
     uint64_t offset, size;
     unsigned alignment;
+    LLVMTypeRef type;
+    LLVMTypeRef descriptor; /* if the list points to one, rather than to the variable */
 };
 
 /* Values that are folded element by element: an array, or the one pack of scalars. */

@@ -70,6 +70,33 @@ INLINE_ENTRY void SIZED(__kmpc_distribute_for_static_loop_,
     while (SIZED(skip_chunks_, )(&start, gpu_teams(), team_chunk, trips));
 }
 
+void SIZED(__kmpc_dispatch_init_, u)(struct source_location *location, int32_t thread, int32_t schedule,
+                                     COUNTER lower, COUNTER upper, SIGNED_COUNTER step, SIGNED_COUNTER chunk);
+int32_t SIZED(__kmpc_dispatch_next_, u)(struct source_location *location, int32_t thread, int32_t *is_last,
+                                        COUNTER lower[], COUNTER upper[], SIGNED_COUNTER stride[]);
+
+/* For an outlined body whose threads ask for one chunk at a time, as flang's may. The teams' share is static.
+ */
+INLINE_ENTRY void SIZED(__offcc_dispatched_loop_, u)(struct source_location *location,
+                                                     SIZED(loop_body_, ) * body, void *captures,
+                                                     COUNTER trips, uint32_t among_teams, COUNTER team_chunk,
+                                                     COUNTER thread_chunk, int32_t schedule) {
+    COUNTER teams = among_teams ? gpu_teams() : 1, start = 0;
+    team_chunk = SIZED(chunk_size_, )(team_chunk ? team_chunk : (COUNTER)OFFCC_EVEN_CHUNKS, trips, teams);
+    if (!SIZED(skip_chunks_, )(&start, among_teams ? gpu_team() : 0, team_chunk, trips)) return;
+    do {
+        int32_t is_last;
+        COUNTER lower, upper;
+        SIGNED_COUNTER stride;
+        SIZED(__kmpc_dispatch_init_, u)(location, 0, schedule, start,
+                                        start + MIN(team_chunk, trips - start) - 1, 1,
+                                        (SIGNED_COUNTER)MIN(thread_chunk, (COUNTER)-1 / 2));
+        while (SIZED(__kmpc_dispatch_next_, u)(location, 0, &is_last, &lower, &upper, &stride))
+            for (; lower <= upper; lower++)
+                body(lower, captures);
+    } while (SIZED(skip_chunks_, )(&start, teams, team_chunk, trips));
+}
+
 /* Whether this team gets the last iteration of a distribute loop. `chunk` is not 0. */
 INLINE_ENTRY uint32_t SIZED(__offcc_team_is_last_, )(COUNTER trips, COUNTER chunk) {
     return trips && (trips - 1) / SIZED(chunk_size_, )(chunk, trips, gpu_teams()) % gpu_teams() == gpu_team();

@@ -1,0 +1,77 @@
+/* OpenMP in Fortran follows offload_openmp.c's plan, with flang in clang's place. Each GPU's front end runs
+   in two halves, so that flang_mlir.c can save what the second would drop:
+
+       source -> flang -> MLIR -> flang -> unoptimized IR */
+#include "driver/flang_mlir.h"
+#include "driver/offload_parts.h"
+#include "driver/process.h"
+#include "driver/words.h"
+
+#include <sys/stat.h>
+
+void fortran_add_flags(struct driver *driver, const struct source *source, string_list *flags) {
+    WORDS_ADD(driver->arena, flags, "-nogpulib");
+    offload_add_arches(driver->arena, source, flags);
+}
+
+static void insert_pair(struct arena *arena, string_list *job, const char *option, const char *value) {
+    job_insert(arena, job, value);
+    job_insert(arena, job, option);
+}
+
+/* flang has no -disable-llvm-passes. */
+static void skip_llvm_passes(struct arena *arena, string_list *job) {
+    insert_pair(arena, job, "-mllvm", "-opt-bisect-limit=0");
+    insert_pair(arena, job, "-mllvm", "-opt-bisect-verbose=false");
+}
+
+struct step *fortran_plan(struct offload *offload) {
+    skip_llvm_passes(offload->arena, &offload->host_jobs.items[0]);
+    return openmp_plan(offload);
+}
+
+/* The host's module files are the ones that count. Each GPU reads those, and writes its own out of the way.
+ */
+static void divert_modules(struct offload *offload, string_list *job) {
+    const char *users = job_value(job, "-module-dir");
+    const char *own = workspace_file(&offload->driver->workspace, "modules");
+    mkdir(own, S_IRWXU); /* flang reports a failure, if it has a module to write */
+    job_remove(job, "-module-dir", 1);
+    insert_pair(offload->arena, job, "-module-dir", own);
+    if (users) WORDS_ADD(offload->arena, job, "-I", users);
+}
+
+static enum verdict mark_mlir(struct step *step, struct process *process) {
+    const struct offload *offload = step->context;
+    if (!process || !process_succeeded(process)) return VERDICT_STANDS;
+    return flang_mlir_mark(offload->arena, job_value(&step->command, "-o"), offload->source->path)
+               ? VERDICT_STANDS
+               : VERDICT_FAILED;
+}
+
+void fortran_add_device_front_end(struct offload *offload, size_t index, const char *output) {
+    struct arena *arena = offload->arena;
+    struct device_build *build = &offload->builds[index];
+    string_list *job = &offload->device_jobs[index], second = {0};
+    const char *mlir = offload_file(offload, build->gpu, ".mlir");
+    /* Unoptimized, flang leaves array assignments and intrinsics to a library that only the host has. */
+    job_remove(job, "-O*", 0);
+    job_insert(arena, job, "-O2");
+    words_add(arena, &second, job->items, job->count - 1);
+    job_set_value(&second, "-x", "mlir");
+    job_set_value(&second, "-o", output);
+    WORDS_ADD(arena, &second, mlir);
+    skip_llvm_passes(arena, &second);
+
+    /* Only the generic form can be read back, and kernels are named after their locations. */
+    insert_pair(arena, job, "-mmlir", "--mlir-print-op-generic");
+    insert_pair(arena, job, "-mmlir", "--mlir-print-debuginfo");
+    insert_pair(arena, job, "-mmlir", "--mlir-print-local-scope");
+    job_set_action(job, "-emit-hlfir");
+    divert_modules(offload, job);
+    offload_add_device_front_end(offload, index, mlir);
+    build->last->review = mark_mlir;
+    build->last->context = memcpy(arena_alloc(arena, sizeof *offload), offload, sizeof *offload);
+    build->last = offload_add_job(offload, second, build->activity, build->last);
+    build->last->is_for_gpu = true;
+}
