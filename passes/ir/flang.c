@@ -37,8 +37,8 @@ static void gather_slots(struct unit *device, LLVMValueRef function) {
     }
 }
 
-/* A reduction loads the original variable for an initializer that seldom wants it. Other threads would seem to
-   read what the first one writes. */
+/* A reduction loads the original variable for an initializer that seldom wants it. Other threads would seem
+   to read what the first one writes. */
 static void delete_unused_originals(struct unit *device, LLVMValueRef function) {
     value_list loads = {0};
     FOR_EACH_INSTRUCTION (each, function)
@@ -84,6 +84,7 @@ static void settle_mode(LLVMValueRef kernel, LLVMValueRef environment) {
 bool flang_mend(struct unit *device) {
     delete_extra_used_lists(device);
     flang_mend_loops(device);
+    flang_sink_captures(device);
     value_list functions = ir_definitions(device);
     FOR_EACH_ITEM (function, functions) {
         gather_slots(device, function);

@@ -22,4 +22,8 @@ struct capture_readers {
 /* False if `store` is to anything else, or the struct goes where it cannot be followed. */
 bool flang_capture_readers(struct arena *arena, LLVMValueRef store, struct capture_readers *readers);
 
+/* flang makes a region's struct outside the loop body that fills it, and on AMD GPUs hands its address down
+   in the stack's address space, from where it could not move to shared memory. This makes it in the body. */
+void flang_sink_captures(struct unit *device);
+
 #endif

@@ -1,5 +1,6 @@
 /* Follows a value through one of flang's structs of captures, whose fields are set once and only loaded. */
 #include "config/base/text.h"
+#include "passes/ir/build.h"
 #include "passes/ir/flang.h"
 #include "passes/ir/region.h"
 
@@ -46,17 +47,58 @@ static bool add_users_readers(struct arena *arena, LLVMValueRef user, LLVMValueR
                        &readers->in_same_thread);
 }
 
+/* A C variable of that name has a type with a name. */
+static bool holds_captures(LLVMValueRef slot) {
+    if (!LLVMIsAAllocaInst(slot) || !text_after(symbol_name(slot), "structArg")) return false;
+    LLVMTypeRef type = LLVMGetAllocatedType(slot);
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMIsLiteralStruct(type);
+}
+
 bool flang_capture_readers(struct arena *arena, LLVMValueRef store, struct capture_readers *readers) {
     LLVMValueRef address = LLVMGetOperand(store, 1);
     if (!LLVMIsAGetElementPtrInst(address) || LLVMGetNumOperands(address) != FIELD_OPERAND + 1) return false;
     LLVMValueRef captures = ir_strip(LLVMGetOperand(address, 0));
-    if (!LLVMIsAAllocaInst(captures) || !text_after(symbol_name(captures), "structArg")) return false;
-    /* A C variable of that name has a type with a name. */
-    LLVMTypeRef type = LLVMGetAllocatedType(captures);
-    if (LLVMGetTypeKind(type) != LLVMStructTypeKind || !LLVMIsLiteralStruct(type)) return false;
+    if (!holds_captures(captures)) return false;
     *readers = (struct capture_readers){0};
     value_list users = ir_accesses(arena, captures);
     FOR_EACH_ITEM (user, users)
         if (!add_users_readers(arena, user, LLVMGetOperand(address, FIELD_OPERAND), readers)) return false;
     return true;
+}
+
+/* Empty unless the slot is only handed down, to one function in the same thread. */
+static value_list loads_of_address(struct arena *arena, const value_list *accesses) {
+    value_list loads = {0};
+    FOR_EACH_ITEM (store, *accesses) {
+        struct capture_readers readers;
+        if (!LLVMIsAStoreInst(store) || !flang_capture_readers(arena, store, &readers) ||
+            readers.in_region.count)
+            return (value_list){0};
+        FOR_EACH_ITEM (load, readers.in_same_thread) {
+            LIST_PUSH(arena, &loads, load);
+            if (ir_function_of(load) != ir_function_of(loads.items[0])) return (value_list){0};
+        }
+    }
+    return loads;
+}
+
+void flang_sink_captures(struct unit *device) {
+    value_list slots = {0};
+    FOR_EACH_FUNCTION (function, device->module)
+        FOR_EACH_INSTRUCTION (each, function)
+            if (holds_captures(each)) LIST_PUSH(&device->arena, &slots, each);
+    FOR_EACH_ITEM (slot, slots) {
+        value_list stores = ir_accesses(&device->arena, slot),
+                   loads = loads_of_address(&device->arena, &stores);
+        if (!loads.count) continue;
+        ir_build_after_slots(device, ir_function_of(loads.items[0]));
+        LLVMValueRef inner = ir_strip(ir_add_slot(device, LLVMGetAllocatedType(slot), 0, "structArg"));
+        FOR_EACH_ITEM (load, loads) {
+            ir_build_before(device, load);
+            ir_replace(load, ir_convert(device, inner, LLVMTypeOf(load)));
+        }
+        FOR_EACH_ITEM (store, stores)
+            ir_replace(store, NULL);
+        LIST_PUSH(&device->arena, &slots, inner);
+    }
 }
