@@ -79,6 +79,15 @@ static bool walks_unknown_length(struct arena *arena, struct bytes combiner) {
     return false;
 }
 
+/* In a region with `cancel`, clang's helper for copying between warps branches to blocks of the region's own
+   function. The `reductions` pass never calls that helper, so it can lose its body. */
+static void empty_warp_copier(struct mending *mending, struct bytes copier) {
+    static const char body[] = "\n  unreachable";
+    add_piece(mending, mending->copied_to, find(copier, "\n  "));
+    add_piece(mending, body, body + strlen(body));
+    mending->copied_to = end_of(copier);
+}
+
 /* A combiner is named after the function that it serves, and follows it. */
 static void mend_function(struct mending *mending, struct bytes function) {
     const char *name = function_name(&mending->arena, function), *suffix = strstr(name, COMBINER_SUFFIX);
@@ -89,6 +98,8 @@ static void mend_function(struct mending *mending, struct bytes function) {
         mend_combiner(mending, function, mending->functions.items[i]);
         break;
     }
+    if (text_after(name, "_omp_reduction_inter_warp_copy_func") && find(function, "@__kmpc_cancel_barrier("))
+        empty_warp_copier(mending, function);
     LIST_PUSH(&mending->arena, &mending->functions, function);
 }
 
