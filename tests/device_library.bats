@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What device code prints, how it stops, and what is refused.
+# What device code allocates and prints, how it stops, and what is refused.
 
 load common
 
@@ -7,6 +7,24 @@ load common
 region() {
     printf '#include <%s.h>\n' assert omp stdio >main.c
     printf 'int main(int count, char **words) {\n#pragma omp target\n{\n%s\n}\n}\n' "$1" >>main.c
+}
+
+# checks_itself COMPILER FILE: for the programs that are too slow to build in all of run.bats's ways.
+checks_itself() {
+    "$1" -fopenmp --offload-arch=sim -O2 "$TESTS/device_library/$2" -o program
+    assert_equal "$(./program)" ok
+    "$1" -fopenmp --offload-arch=sim64 -O0 "$TESTS/device_library/$2" -o program
+    assert_equal "$(./program)" ok
+}
+
+@test "the heap, allocators, C++ objects and calls through pointers work" {
+    checks_itself offc++ allocation.cpp
+    require_ptxas
+    offc++ -fopenmp --offload-arch=gfx90a,sm_90 -O2 "$TESTS/device_library/allocation.cpp" -o program
+}
+
+@test "non-rectangular and transformed loop nests visit each point once" {
+    checks_itself offcc loop_nests.c
 }
 
 @test "printf and the error directive print from every thread, at each launch" {

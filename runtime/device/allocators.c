@@ -148,6 +148,7 @@ void __kmpc_free(int32_t thread, void *memory, void *handle) {
 }
 
 void *__kmpc_init_allocator(int32_t thread, void *space, int32_t count, const struct trait *traits) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): no block's address is a predefined handle */
     return allocator_of(omp_init_allocator((uintptr_t)space, count, traits));
 }
 

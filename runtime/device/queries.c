@@ -125,10 +125,16 @@ int omp_is_initial_device(void) {
     return 0;
 }
 
+struct indirect_call {
+    void *host, *device;
+};
+
 /* The leading fields of libomptarget's DeviceEnvironmentTy, which it writes when it loads the image. */
 struct device_environment {
     uint32_t debug_kind, devices, device, dynamic_memory;
-    uint64_t clock_frequency, indirect_calls, indirect_call_count, hardware_parallelism;
+    uint64_t clock_frequency;
+    const struct indirect_call *indirect_calls;
+    uint64_t indirect_call_count, hardware_parallelism;
 };
 
 extern GPU_GLOBAL struct device_environment __omp_rtl_device_environment;
@@ -166,10 +172,7 @@ int32_t __kmpc_get_warp_size(void) {
 /* libomptarget's table of the functions declared `indirect` is sorted by their addresses on the host. Any
    other address is the device's already. */
 void *__offcc_device_function(void *address) {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): libomptarget's layout */
-    const struct {
-        void *host, *device;
-    } *table = (void *)__omp_rtl_device_environment.indirect_calls;
+    const struct indirect_call *table = __omp_rtl_device_environment.indirect_calls;
     for (uint64_t low = 0, high = __omp_rtl_device_environment.indirect_call_count; low < high;) {
         uint64_t middle = (low + high) / 2;
         if (table[middle].host == address) return table[middle].device;

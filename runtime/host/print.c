@@ -31,15 +31,16 @@ static const char *take_text(const char **values) {
 /* Copies the conversion with a number for each star. A negative precision counts as none. */
 static void spell(char *to, const char *from, const char *end, const char **values) {
     for (; from < end; from++) {
+        bool is_precision = from[0] == '.' && from[1] == '*';
+        if (is_precision) from++;
         if (*from != '*') {
             *to++ = *from;
             continue;
         }
         int number = (int)take_word(values).integer;
-        if (number < 0 && from[-1] == '.')
-            to--;
-        else
-            to += snprintf(to, LONGEST_NUMBER, "%d", number);
+        if (number < 0 && is_precision) continue;
+        (void)snprintf(to, LONGEST_NUMBER, is_precision ? ".%d" : "%d", number);
+        to += strlen(to);
     }
     *to = '\0';
 }

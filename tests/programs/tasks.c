@@ -69,10 +69,10 @@ static void task_loops(int none) {
             sum += i;
         }
 #pragma omp taskloop shared(strays)
-        for (int i = 0; i < none; i++)
+        for (int i = 0; i < none; i++) /* NOLINT(clang-diagnostic-sign-compare): in clang's own code */
             strays++;
 #pragma omp taskloop shared(strays)
-        for (unsigned i = 0; i < (unsigned)none; i++)
+        for (unsigned i = 1; i <= (unsigned)none; i++)
             strays++;
     }
     CASE("task loops");
@@ -83,15 +83,33 @@ static void task_loops(int none) {
     CHECK_EQUAL(strays, 0);
 }
 
-static void task_reductions(void) {
-    int sum = 0, product = 1;
-#pragma omp target map(sum, product)
+#pragma omp begin declare target
+static int orphans;
+#pragma omp end declare target
+
+/* The result shows whether the task was given the thread's own copy. */
+static const int *count_in_task(void) {
+    const int *item;
+#pragma omp task in_reduction(+ : orphans) shared(item)
     {
-#pragma omp parallel num_threads(THREADS) reduction(task, + : sum)
+        orphans++;
+        item = &orphans;
+    }
+#pragma omp taskwait
+    return item;
+}
+
+static void task_reductions(void) {
+    int sum = 0, product = 1, counted = 0;
+#pragma omp target map(sum, product, counted)
+    {
+#pragma omp parallel num_threads(THREADS) reduction(task, + : sum, orphans)
         {
+            if (ON_DEVICE && count_in_task() != &orphans) sum += 1000;
 #pragma omp task in_reduction(+ : sum)
             sum += omp_get_thread_num();
         }
+        counted = orphans;
 #pragma omp taskgroup task_reduction(* : product)
         for (int i = 1; i <= 5; i++) {
 #pragma omp task in_reduction(* : product)
@@ -100,6 +118,7 @@ static void task_reductions(void) {
     }
     CASE("task reductions");
     CHECK_EQUAL(sum, THREADS * (THREADS - 1) / 2);
+    CHECK_ON_DEVICE(counted == THREADS);
     CHECK_EQUAL(product, 120);
 }
 
@@ -133,8 +152,8 @@ static void locks(void) {
 }
 
 static void disabled_cancellation(void) {
-    int visits[THREADS] = {0}, is_enabled = 1, most_teams = -1;
-#pragma omp target parallel num_threads(THREADS) map(visits, is_enabled, most_teams)
+    int visits[THREADS] = {0}, is_enabled = 1, most_teams = -1, passed = 0;
+#pragma omp target parallel num_threads(THREADS) map(visits, is_enabled, most_teams) reduction(+ : passed)
     {
 #pragma omp for
         for (int i = 0; i < THREADS; i++) {
@@ -145,6 +164,7 @@ static void disabled_cancellation(void) {
 #pragma omp cancel parallel
 #pragma omp barrier
         visits[omp_get_thread_num()]++;
+        passed++;
 #pragma omp master
         {
             is_enabled = omp_get_cancellation();
@@ -153,6 +173,7 @@ static void disabled_cancellation(void) {
     }
     CASE("cancellation");
     CHECK_EACH(THREADS, visits[at], 2);
+    CHECK_EQUAL(passed, THREADS);
     CHECK_EQUAL(is_enabled, 0);
     CHECK_EQUAL(most_teams, 0);
 }

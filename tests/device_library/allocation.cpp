@@ -1,7 +1,7 @@
 // The heap, allocators, C++'s objects, and calls through pointers.
 #pragma omp requires dynamic_allocators
 
-#include "check.h"
+#include "../programs/check.h"
 
 #include <complex>
 #include <cstdint>

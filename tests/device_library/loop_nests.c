@@ -1,5 +1,5 @@
 /* Non-rectangular nests and transformed loops visit each point once. */
-#include "check.h"
+#include "../programs/check.h"
 
 enum { SIDE = 9 };
 
