@@ -113,10 +113,15 @@ static int schedule_of(const char *line) {
     return group_size(line, LOOP_CHUNK) ? OFFCC_SCHEDULE_STATIC_CHUNKED : OFFCC_SCHEDULE_STATIC_EVEN;
 }
 
+/* Where threads share a loop, flang loses the variable's last value. `simd` has it in the same group. */
+static bool check_linear(const struct editor *editor) {
+    return !group_size(text_at(editor, editor->at), LOOP_LINEAR) ||
+           refuse(editor, "'linear'", "work the variable out from the loop's counter");
+}
+
 static bool read_thread_loop(struct editor *editor) {
     const char *line = text_at(editor, editor->at), *ordered = strstr(line, " ordered = ");
-    if (group_size(line, LOOP_LINEAR))
-        return refuse(editor, "'linear'", "work the variable out from the loop's counter");
+    if (!check_linear(editor)) return false;
     if (ordered && !text_after(ordered, " ordered = 0 "))
         return refuse(editor, "'ordered(n)'", "use a plain 'ordered' clause and region");
     int unasked = strstr(line, "<schedulekind static>") ? OFFCC_EVEN_CHUNKS : 0;
@@ -188,6 +193,7 @@ static bool edit_line(struct editor *editor) {
     WORDS_ADD(editor->arena, &editor->result,
               is_operation(editor, at, "builtin.module") ? module_opening(editor) : line_at(editor, at));
     if (is_operation(editor, at, "omp.wsloop")) return read_thread_loop(editor);
+    if (is_operation(editor, at, "omp.simd") && editor->is_shared_loop) return check_linear(editor);
     if (is_operation(editor, at, "omp.distribute")) read_team_loop(editor);
     if (starts_block && is_operation(editor, at - 1, "omp.loop_nest")) mark_loop(editor);
     if (starts_block && is_operation(editor, at - 1, "omp.teams")) use_reduced_variable(editor);

@@ -318,6 +318,8 @@ struct step *offload_add_host_back_end(struct offload *offload, const char *bitc
     step->explains_failure = true;
     WORDS_ADD(arena, &step->command, "host", device_dialect_option(arena, offload->source->dialect), bitcode);
     words_add(arena, &step->command, arguments->items, arguments->count);
+    if (source_is_fortran(offload->source))
+        WORDS_ADD(arena, &step->command, arena_format(arena, "--source=%s", offload->source->path));
     step_follow(arena, step, offload->host_front_end);
     WORDS_ADD(arena, &step->command, "-o", embedded);
     for (size_t i = 0; i < offload->gpu_count; i++)

@@ -32,7 +32,8 @@ static bool read_record(struct assembly *assembly, size_t gpu, enum record_kind 
         .dialect = assembly->request->dialect,
         .optimization = assembly->summaries[gpu].optimization,
         .gpu = files->gpu->name,
-        .source = module_source(assembly->host.module),
+        .source =
+            assembly->request->source ? assembly->request->source : module_source(assembly->host.module),
         .id = assembly->host.id,
     };
     return kind == RECORD_NOTE ||

@@ -26,7 +26,8 @@ struct request {
     char optimization; /* what follows -O, or 0 */
     enum dialect dialect;
     enum emission emission;
-    const char *notes; /* a file, for --explain */
+    const char *source; /* for host code that does not name its own, as flang's does not */
+    const char *notes;  /* a file, for --explain */
     bool must_finish, remarks, debug_variables;
 };
 

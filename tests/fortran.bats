@@ -86,6 +86,9 @@ write_loop() {
     write_loop $'declare target\n!$omp do linear(j: 2)' 'a(i) = j'
     run offcc -fopenmp --offload-arch=sim -c loop.f90
     assert_error "loop.f90:4: error: flang cannot compile a loop with 'linear' for a GPU"
+    write_loop $'declare target\n!$omp do simd linear(j: 2)' 'a(i) = j'
+    run offcc -fopenmp --offload-arch=sim -c loop.f90
+    assert_error "'linear'"
     write_loop 'target parallel do ordered(1)' 'a(i) = j'
     run offcc -fopenmp --offload-arch=sim -c loop.f90
     assert_error "'ordered(n)'"
@@ -94,6 +97,13 @@ write_loop() {
     assert_error "dynamically-shaped arrays"
     refute_file loop.o
     assert_no_temporaries
+}
+
+@test "a statement that needs Fortran's library on the device is an error in its file" {
+    write_loop 'target parallel do' 'print *, i'
+    printf '%s\n' 'integer :: a(1)' 'call work(a, 1, 1)' end >main.f90
+    run offcc -fopenmp --offload-arch=sim main.f90 loop.f90
+    assert_error "loop.f90: error: undefined device symbol '_FortranAio"
 }
 
 @test "a missing flang names its package" {
