@@ -34,7 +34,10 @@ static const char *line_at(const struct editor *editor, size_t index) {
 }
 
 static const char *text_at(const struct editor *editor, size_t index) {
-    return line_at(editor, index) + strspn(line_at(editor, index), " ");
+    const char *text = line_at(editor, index);
+    while (*text == ' ')
+        text++;
+    return text;
 }
 
 static bool is_operation(const struct editor *editor, size_t index, const char *name) {
