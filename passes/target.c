@@ -119,7 +119,7 @@ bool target_simulate(struct job *job) {
     if (!job->unit.gpu->simulated) return true;
     if (job->machine) LLVMDisposeTargetMachine(job->machine);
     job->machine = NULL;
-    return simulator_retarget(&job->unit);
+    return simulator_retarget(&job->unit) && target_run_llvm_passes(job, "always-inline");
 }
 
 /* A target machine from the C API puts constructors in the obsolete .ctors, which ld.lld leaves where nothing

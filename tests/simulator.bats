@@ -8,7 +8,7 @@ BUILDS=("sim -O2" "sim -O0" "sim64 -O2" "sim64 -O0")
 setup_file() {
     local build name
     for build in "${BUILDS[@]}"; do
-        for name in behaviour faults; do
+        for name in behaviour faults accesses; do
             "$PREFIX/bin/offcc" --profile=none -fopenmp -g --offload-arch="${build% *}" "${build#* }" \
                 "$TESTS/simulator/$name.c" -o "$BATS_FILE_TMPDIR/$name $build"
         done
@@ -42,6 +42,17 @@ stops() {
         [[ $build == ${only:-*} ]] || continue
         run_case faults "$build" "$1"
         assert_error "${@:2}" && assert_matches "error: kernel [^ ]*$1[^ ]*, team [0-9]" || return
+    done
+}
+
+# blames CASE TEXT...: in every build, with a message that names the line which ends in the case's name.
+blames() {
+    local build line
+    line=$(grep -n "/\* $1 \*/" "$TESTS/simulator/accesses.c")
+    for build in "${BUILDS[@]}"; do
+        run_case accesses "$build" "$1"
+        assert_error "accesses.c:${line%%:*}: " "not mapped" "${@:2}" &&
+            assert_matches "error: kernel [^ ]*$1[^ ]*, team [0-9]+, thread [0-9]" || return
     done
 }
 
@@ -131,6 +142,8 @@ region_in() {
 }
 
 @test "a seed shows a missing barrier" {
+    prints_in_any_order present_barrier right
+    prints missing_barrier right
     OFFCC_SIM_SEED=1 prints missing_barrier raced
 }
 
@@ -164,7 +177,95 @@ region_in() {
 
 @test "a stack overflow ends in a message" {
     stops deep_recursion "stack overflow"
-    stops huge_frame "stack overflow"
+    stops huge_frame "stack overflow" "faults.c:"
+    blames recursion "stack overflow"
+}
+
+@test "touching the host's memory ends in a message" {
+    blames host_read "team 2, thread 5" "4-byte read of the host's memory"
+    blames host_write "4-byte write of the host's memory"
+    blames host_atomic "4-byte write of the host's memory"
+}
+
+@test "the checks need no debug information, and cover code that the link finishes" {
+    printf '#pragma omp declare target\nvoid set(int *to) { *to = 1; }\n#pragma omp end declare target\n' >set.c
+    { echo 'void set(int *);' && echo 'int main(void) { int x, *p = &x;' &&
+        printf '#pragma omp target is_device_ptr(p)\nset(p); }\n'; } >main.c
+    offcc -O2 -fopenmp --offload-arch=sim main.c set.c -o program
+    run timeout 60 ./program
+    assert_error "not mapped"
+    assert_matches "^offcc simulator: error: kernel [^ ]*main"
+}
+
+@test "leaving a device allocation ends in a message" {
+    blames one_too_many "write at offset 400, past the end of a device allocation of 400 bytes"
+    blames before_section "read at offset -4, before the start of a device allocation of 80 bytes"
+    blames straddle "4-byte write at offset 4, past the end of a device allocation of 7 bytes"
+    blames after_free "freed"
+}
+
+@test "memset, memcpy and the host's copies are checked" {
+    blames long_memset "101-byte write"
+    blames long_memcpy "101-byte read"
+    run_case accesses "sim -O2" long_copy
+    assert_error "a copy of 100 bytes at offset 1 of a device allocation of 100 bytes" "not mapped"
+}
+
+@test "leaving a global or local array ends in a message" {
+    blames global_array "past the end of a variable of 400 bytes"
+    blames local_array "past the end of a variable of 400 bytes"
+}
+
+@test "touching another thread's stack ends in a message" {
+    blames foreign_stack "thread 1:" "another thread's stack"
+}
+
+@test "a read that its condition rules out is no error" {
+    prints guarded_read 8
+}
+
+@test "every device may touch pinned and managed memory" {
+    OFFCC_SIM_DEVICES=2 prints pinned_and_managed 42
+}
+
+@test "unified shared memory lets a kernel touch the host's" {
+    local finish
+    for finish in -UEXTERNAL -DEXTERNAL; do
+        offcc -O2 -fopenmp --offload-arch=sim "$finish" "$TESTS/simulator/unified.c" -o program
+        OMP_TARGET_OFFLOAD=mandatory run timeout 60 ./program
+        assert_output 42
+    done
+}
+
+@test "each of several devices has its own memory" {
+    prints each_device 11
+    OFFCC_SIM_DEVICES=3 prints each_device "11 22 33"
+    OFFCC_SIM_DEVICES=3 blames foreign_device "memory of device 2, by device 1"
+}
+
+@test "a number of devices out of range is an error" {
+    local count
+    for count in 0 17 two; do
+        OFFCC_SIM_DEVICES=$count run_case behaviour "sim -O2" warp_size
+        assert_error "OFFCC_SIM_DEVICES is '$count'" "from 1 to 16"
+    done
+}
+
+@test "host threads may allocate, launch and copy at once" {
+    OFFCC_SIM_DEVICES=2 prints busy_host "0 wrong"
+}
+
+@test "gdb stops in a kernel and prints its locals" {
+    command -v gdb >/dev/null || skip "gdb is not installed"
+    local gpu line
+    line=$(grep -n 'stop here' "$TESTS/simulator/debugged.c")
+    for gpu in sim sim64; do
+        offcc -O0 -g -fopenmp --offload-arch="$gpu" "$TESTS/simulator/debugged.c" -o program
+        run timeout 60 gdb -nx -batch -iex 'set debuginfod enabled off' -ex 'set breakpoint pending on' \
+            -ex "break debugged.c:${line%%:*} if i == 7" -ex run -ex 'info locals' -ex 'print inputs[i]' \
+            -ex backtrace ./program
+        assert_contains "square = 49" "half = 3.5" "= 39" "__omp_offloading"
+    done
 }
 
 @test "a bad address names the team and thread" {

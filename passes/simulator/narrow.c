@@ -114,8 +114,7 @@ static void store_pieces(struct narrowing *narrowing, LLVMValueRef value, LLVMVa
     }
 }
 
-/* The same address as a getelementptr's, counted in bytes. A constant gives a constant. */
-static LLVMValueRef flatten_address(struct unit *device, LLVMValueRef element) {
+LLVMValueRef sim_element_offset(struct unit *device, LLVMValueRef element) {
     LLVMBuilderRef builder = device->builder;
     LLVMTypeRef type = LLVMArrayType2(LLVMGetGEPSourceElementType(element), 0);
     LLVMValueRef offset = LLVMConstNull(device->i64);
@@ -128,7 +127,13 @@ static LLVMValueRef flatten_address(struct unit *device, LLVMValueRef element) {
         offset = LLVMBuildAdd(builder, offset, step, "");
         type = member_type(type, member);
     }
-    return LLVMBuildGEP2(builder, device->i8, LLVMGetOperand(element, 0), &offset, 1, "");
+    return offset;
+}
+
+/* The same address as a getelementptr's, counted in bytes. A constant gives a constant. */
+static LLVMValueRef flatten_address(struct unit *device, LLVMValueRef element) {
+    LLVMValueRef offset = sim_element_offset(device, element);
+    return LLVMBuildGEP2(device->builder, device->i8, LLVMGetOperand(element, 0), &offset, 1, "");
 }
 
 static void flatten_constant_addresses(struct unit *device, LLVMValueRef base) {

@@ -1,9 +1,12 @@
 /* Expects device code with the runtime linked in. Tells the optimizer as much about the simulator's calls as
    it knows about the intrinsics that they stand for, so that it treats the code around them alike.
-   Has code that asks which lanes are with it inlined, even at -O0. */
+   Has code that asks which lanes are with it inlined, even at -O0. Readies the image for the checks
+   of its accesses to memory. */
 #include "config/base/text.h"
+#include "passes/entries.h"
 #include "passes/simulator/rewrite.h"
 #include "passes/simulator/simulator.h"
+#include "runtime/simulator/image.h"
 
 static void add_attribute(struct unit *device, LLVMValueRef function, const char *name) {
     LLVMAddAttributeAtIndex(function, FUNCTION_INDEX,
@@ -42,7 +45,36 @@ static void inline_callers(struct unit *device, LLVMValueRef callee, value_list 
     }
 }
 
+/* clang promises that the whole of a reference's object can be read, though only a part may be mapped. The
+   optimizer would then read ahead of the condition that guards a read, and the check would blame the program.
+ */
+static void forbid_speculation(struct unit *device) {
+    static const char *const promises[] = {"dereferenceable", "dereferenceable_or_null"};
+    for (size_t i = 0; i < COUNT_OF(promises); i++) {
+        unsigned kind = sim_attribute_kind(promises[i]);
+        FOR_EACH_FUNCTION (function, device->module) {
+            for (unsigned index = LLVMAttributeReturnIndex; index <= LLVMCountParams(function); index++)
+                LLVMRemoveEnumAttributeAtIndex(function, index, kind);
+            FOR_EACH_INSTRUCTION (each, function)
+                for (unsigned index = 0; LLVMIsACallInst(each) && index <= LLVMGetNumArgOperands(each);
+                     index++)
+                    LLVMRemoveCallSiteEnumAttribute(each, index, kind);
+        }
+    }
+}
+
+static void export_requirements(struct unit *device) {
+    if (!device->host) return;
+    entry_list entries = entries_of_host(device->host);
+    FOR_EACH_ITEM (entry, entries)
+        if (sim_requires_unified_memory(entry.flags, entry.data))
+            LLVMSetInitializer(LLVMAddGlobal(device->module, device->i32, SIM_UNIFIED_MEMORY),
+                               ir_i32(device, 1));
+}
+
 bool simulator_prepare(struct unit *device) {
+    forbid_speculation(device);
+    export_requirements(device);
     value_list inlined = {0};
     for (LLVMValueRef function = LLVMGetFirstFunction(device->module); function;
          function = LLVMGetNextFunction(function)) {

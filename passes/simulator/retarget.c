@@ -112,17 +112,19 @@ bool simulator_retarget(struct unit *device) {
     if (!refuse_assembly(device)) return false;
 
     struct sim_shared shared = {0};
+    sim_check_accesses(device);
     sim_gather_constructors(device);
     sim_lower_variadics(device);
     if (!sim_flatten_narrow_globals(device) || !sim_place_shared(device, &shared) ||
         !sim_lower_narrow_pointers(device, &shared) || !sim_lower_intrinsics(device, &shared))
         return false;
     sim_export_kernels(device, &shared);
+    sim_note_stack_growth(device);
     adapt_instructions(device);
     adapt_functions(device);
 
     LLVMSetTarget(device->module, SIMULATOR_TRIPLE);
     LLVMSetDataLayout(device->module, HOST_LAYOUT);
     device->layout = LLVMGetModuleDataLayout(device->module);
-    return true;
+    return sim_flatten_debug_locations(device);
 }

@@ -44,12 +44,16 @@ LLVMValueRef sim_build_function(struct unit *device, const char *name, LLVMTypeR
     return function;
 }
 
+LLVMValueRef sim_thread_local(struct unit *device, const char *name, LLVMTypeRef type) {
+    LLVMValueRef variable = LLVMGetNamedGlobal(device->module, name);
+    if (variable) return variable;
+    variable = LLVMAddGlobal(device->module, type, name);
+    LLVMSetThreadLocalMode(variable, LLVMInitialExecTLSModel);
+    return variable;
+}
+
 LLVMValueRef sim_read_id(struct unit *device, LLVMValueRef id) {
-    LLVMValueRef ids = LLVMGetNamedGlobal(device->module, SIM_IDS);
-    if (!ids) {
-        ids = LLVMAddGlobal(device->module, LLVMArrayType2(device->i32, SIM_ID_COUNT), SIM_IDS);
-        LLVMSetThreadLocalMode(ids, LLVMInitialExecTLSModel);
-    }
+    LLVMValueRef ids = sim_thread_local(device, SIM_IDS, LLVMArrayType2(device->i32, SIM_ID_COUNT));
     LLVMValueRef address = LLVMBuildGEP2(device->builder, device->i32, ids, &id, 1, "");
     return LLVMBuildLoad2(device->builder, device->i32, address, "");
 }

@@ -22,6 +22,7 @@ struct sim_shared {
 };
 
 /* A step that returns false has reported an error. */
+void sim_check_accesses(struct unit *device);
 void sim_gather_constructors(struct unit *device);
 void sim_lower_variadics(struct unit *device);
 bool sim_flatten_narrow_globals(struct unit *device);
@@ -29,6 +30,10 @@ bool sim_place_shared(struct unit *device, struct sim_shared *shared);
 bool sim_lower_narrow_pointers(struct unit *device, struct sim_shared *shared);
 bool sim_lower_intrinsics(struct unit *device, struct sim_shared *shared);
 void sim_export_kernels(struct unit *device, const struct sim_shared *shared);
+bool sim_flatten_debug_locations(struct unit *device); /* may replace the module */
+
+/* With debug information, leaves word of which line to blame for a stack overflow. */
+void sim_note_stack_growth(struct unit *device);
 
 /* Whether this is an intrinsic that involves whichever lanes happen to be running it together. */
 bool sim_depends_on_convergence(LLVMValueRef function);
@@ -49,6 +54,10 @@ bool sim_refuse(struct unit *device, LLVMValueRef instruction, const char *what)
 /* Has the builder fill a new function. */
 LLVMValueRef sim_build_function(struct unit *device, const char *name, LLVMTypeRef type);
 
+/* How many bytes a getelementptr adds to its pointer. Constant indices give a constant. */
+LLVMValueRef sim_element_offset(struct unit *device, LLVMValueRef element);
+/* Declares one of the simulator's thread-local variables. */
+LLVMValueRef sim_thread_local(struct unit *device, const char *name, LLVMTypeRef type);
 LLVMValueRef sim_read_id(struct unit *device, LLVMValueRef id);
 /* A generic pointer to new room in the frame of the function that the builder is in. */
 LLVMValueRef sim_new_local(struct unit *device, uint64_t bytes);

@@ -4,7 +4,8 @@
 
    The optimizer thus sees the GPU's own triple, data layout and target machine, and the simulator runs what
    it made of them. Emit with a position-independent target machine for SIMULATOR_TRIPLE and
-   SIMULATOR_PROCESSOR; no further IR passes are needed. Look for undefined symbols before retargeting. */
+   SIMULATOR_PROCESSOR; the only IR pass still needed is always-inline. Look for undefined symbols before
+   retargeting. */
 #ifndef OFFCC_PASSES_SIMULATOR_H
 #define OFFCC_PASSES_SIMULATOR_H
 

@@ -18,6 +18,10 @@ enum sim_id {
 /* How a shuffle names the lane to read from. */
 enum sim_shuffle { SIM_SHUFFLE_INDEX, SIM_SHUFFLE_UP, SIM_SHUFFLE_DOWN, SIM_SHUFFLE_XOR };
 
+/* Checks are numbered below SIM_SITES, and a number's remainder by SIM_ACCESS_KINDS tells its kind. */
+enum sim_access { SIM_READ, SIM_WRITE, SIM_ACCESS_KINDS };
+enum { SIM_SITES = 256 };
+
 #pragma GCC visibility push(default)
 
 /* Retargeting turns this into a load. */
@@ -42,6 +46,11 @@ void __offcc_sim_wait_for_change(const uint32_t *word, uint32_t old);
 void __offcc_sim_pause(void);
 /* Follows each read that a spin loop could be waiting on, and now and then lets another thread run. */
 void __offcc_sim_poll(void);
+
+/* Retargeting puts one of these before an access to memory. `line` is "file:line", or null. */
+void __offcc_sim_check(const void *address, uint64_t size, uint32_t site, const char *line);
+void __offcc_sim_check_variable(const void *address, uint64_t size, uint32_t site, const char *line,
+                                const void *variable, uint64_t variable_size);
 
 const void *__offcc_sim_stack_top(void);
 const void *__offcc_sim_dispatch_packet(void);

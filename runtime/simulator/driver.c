@@ -1,11 +1,14 @@
 /* The part of the CUDA driver API that libomptarget's plugin uses. All work is done by the time its call
    returns, so streams and events have nothing to wait for. */
+#include "runtime/simulator/access.h"
+#include "runtime/simulator/environment.h"
 #include "runtime/simulator/failure.h"
 #include "runtime/simulator/launch.h"
 #include "runtime/simulator/memory.h"
 #include "runtime/simulator/module.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum result {
@@ -17,7 +20,7 @@ enum result {
     NOT_SUPPORTED = 801,
 };
 
-enum { DEVICE_COUNT = 1, DRIVER_VERSION = 13000, UUID_BYTES = 16, MAX_TEAMS_YZ = 65535, MAX_THREADS_Z = 64 };
+enum { MAX_DEVICES = 16, DRIVER_VERSION = 13000, UUID_BYTES = 16, MAX_TEAMS_YZ = 65535, MAX_THREADS_Z = 64 };
 enum { ATTRIBUTE_WARP_SIZE = 10, FUNCTION_MAX_THREADS = 0, FUNCTION_SHARED_BYTES = 1 };
 enum { EXTRA_END, EXTRA_BUFFER, EXTRA_BUFFER_SIZE };
 
@@ -39,6 +42,11 @@ static const struct {
 };
 
 static unsigned warp_size;
+static uint64_t device_count = 1;
+
+/* A context is the address of its device's byte. */
+static char contexts[MAX_DEVICES];
+static _Thread_local int current_device;
 
 /* The plugin wants handles that are not null, and never looks behind them. */
 static enum result make_handle(void **handle) {
@@ -52,18 +60,28 @@ static enum result answer(int *out, int value) {
     return SUCCESS;
 }
 
-static enum result allocate(void **out, size_t size) {
-    *out = memory_allocate(size);
+static enum result allocate_for(int device, void **out, size_t size) {
+    *out = memory_allocate(size, device);
     return *out ? SUCCESS : OUT_OF_MEMORY;
 }
 
+static enum result allocate(void **out, size_t size) {
+    return allocate_for(current_device, out, size);
+}
+
+static enum result allocate_for_all(void **out, size_t size) {
+    return allocate_for(EVERY_DEVICE, out, size);
+}
+
 static enum result release(void *memory) {
-    memory_free(memory);
-    return SUCCESS;
+    return memory_free(memory) ? SUCCESS : INVALID_VALUE;
 }
 
 static enum result copy(void *to, const void *from, size_t size) {
-    if (size) memmove(to, from, size);
+    if (!size) return SUCCESS;
+    access_check_copy(from, size);
+    access_check_copy(to, size);
+    memmove(to, from, size);
     return SUCCESS;
 }
 
@@ -73,12 +91,6 @@ static enum result accept(void) {
 
 static enum result refuse(void) {
     return NOT_SUPPORTED;
-}
-
-static size_t argument_bytes(const struct sim_kernel *kernel) {
-    if (!kernel->parameter_count) return 0;
-    const struct sim_parameter *last = &kernel->parameters[kernel->parameter_count - 1];
-    return (size_t)last->offset + last->size;
 }
 
 static void check_shape(const struct launch *launch) {
@@ -103,20 +115,24 @@ static const void *find_arguments(const struct sim_kernel *kernel, void *const *
         if ((uintptr_t)extra[0] == EXTRA_BUFFER) buffer = extra[1];
         if ((uintptr_t)extra[0] == EXTRA_BUFFER_SIZE) size = *(const size_t *)extra[1];
     }
-    if (size < argument_bytes(kernel))
+    if (size < kernel_argument_bytes(kernel))
         sim_fail("kernel %s: it takes %zu bytes of arguments, but the launch gives %zu", kernel->name,
-                 argument_bytes(kernel), size);
+                 kernel_argument_bytes(kernel), size);
     return buffer;
 }
 
 /* NOLINTBEGIN(misc-use-internal-linkage): dlsym finds these */
 #pragma GCC visibility push(default)
 
-void __offcc_sim_attach(unsigned lanes) {
+void __offcc_sim_attach(unsigned lanes, bool unified_memory) {
     if (!warp_size) {
         warp_size = lanes;
         launch_set_up();
+        environment_number("OFFCC_SIM_DEVICES", 1, MAX_DEVICES, &device_count);
+        /* libomptarget's pool of small blocks would hide where each ends, and reuse them without garbage. */
+        setenv("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0", false);
     }
+    if (unified_memory) access_allow_host_memory();
     if (lanes != warp_size)
         sim_fail("this program holds code for both sim and sim64; build all of it for one");
 }
@@ -134,15 +150,26 @@ enum result cuDriverGetVersion(int *version) {
 }
 
 enum result cuDeviceGetCount(int *count) {
-    return answer(count, DEVICE_COUNT);
+    return answer(count, (int)device_count);
 }
 
 enum result cuDeviceGet(int *device, int ordinal) {
-    return ordinal >= 0 && ordinal < DEVICE_COUNT ? answer(device, ordinal) : INVALID_DEVICE;
+    return ordinal >= 0 && ordinal < (int)device_count ? answer(device, ordinal) : INVALID_DEVICE;
 }
 
 enum result cuCtxGetDevice(int *device) {
-    return answer(device, 0);
+    return answer(device, current_device);
+}
+
+enum result cuDevicePrimaryCtxRetain(char **context, int device) {
+    if (device < 0 || device >= (int)device_count) return INVALID_DEVICE;
+    *context = &contexts[device];
+    return SUCCESS;
+}
+
+enum result cuCtxSetCurrent(const char *context) {
+    current_device = context ? (int)(context - contexts) : 0;
+    return SUCCESS;
 }
 
 enum result cuDeviceCanAccessPeer(int *can) {
@@ -183,7 +210,7 @@ enum result cuCtxGetLimit(size_t *limit) {
 }
 
 enum result cuModuleLoadDataEx(struct module **module, const void *image) {
-    *module = module_load(image);
+    *module = module_load(image, current_device);
     return SUCCESS;
 }
 
@@ -226,6 +253,7 @@ enum result cuLaunchKernel(const struct sim_kernel *kernel, unsigned teams_x, un
     struct launch launch = {
         .kernel = kernel,
         .arguments = find_arguments(kernel, extra),
+        .device = module_device_of(kernel),
         .teams = {teams_x, teams_y, teams_z},
         .threads = {threads_x, threads_y, threads_z},
         .dynamic_shared_bytes = dynamic_shared_bytes,
@@ -249,14 +277,13 @@ enum result cuMemsetD8Async(void *memory, unsigned char value, size_t count) {
 /* Arguments beyond those that `function` takes, such as flags and streams, do not matter here. */
 #define SERVE(name, function) extern __typeof__(function)(name) __attribute__((alias(#function)))
 
-SERVE(cuDevicePrimaryCtxRetain, make_handle);
 SERVE(cuEventCreate, make_handle);
 SERVE(cuStreamCreate, make_handle);
 
 SERVE(cuMemAlloc_v2, allocate);
 SERVE(cuMemAllocAsync, allocate);
-SERVE(cuMemAllocHost_v2, allocate);
-SERVE(cuMemAllocManaged, allocate);
+SERVE(cuMemAllocHost_v2, allocate_for_all);
+SERVE(cuMemAllocManaged, allocate_for_all);
 SERVE(cuMemFree_v2, release);
 SERVE(cuMemFreeAsync, release);
 SERVE(cuMemFreeHost, release);
@@ -267,7 +294,6 @@ SERVE(cuMemcpyDtoHAsync_v2, copy);
 SERVE(cuMemcpyHtoD_v2, copy);
 SERVE(cuMemcpyHtoDAsync_v2, copy);
 
-SERVE(cuCtxSetCurrent, accept);
 SERVE(cuCtxSetLimit, accept);
 SERVE(cuDevicePrimaryCtxRelease_v2, accept);
 SERVE(cuDevicePrimaryCtxSetFlags_v2, accept);

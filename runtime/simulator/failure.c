@@ -20,8 +20,8 @@ static void print_place(const char *what, const uint32_t *id, const uint32_t *ex
         dprintf(STDERR_FILENO, ", %s (%u, %u, %u)", what, id[0], id[1], id[2]);
 }
 
-static __attribute__((format(printf, 2, 0))) void report(enum place place, const char *format,
-                                                         va_list arguments) {
+static __attribute__((format(printf, 3, 0))) void report(enum place place, const char *line,
+                                                         const char *format, va_list arguments) {
     /* Teams tend to fail together. The first speaks, and the others wait for the end. */
     static atomic_flag failing = ATOMIC_FLAG_INIT;
     if (atomic_flag_test_and_set(&failing))
@@ -29,6 +29,7 @@ static __attribute__((format(printf, 2, 0))) void report(enum place place, const
             pause();
 
     if (ftrylockfile(stdout) == 0) (void)fflush(stdout);
+    if (line) dprintf(STDERR_FILENO, "%s: ", line);
     dprintf(STDERR_FILENO, "offcc simulator: error: ");
     if (place != IN_PROGRAM) {
         dprintf(STDERR_FILENO, "kernel %s", running_team->launch->kernel->name);
@@ -42,23 +43,27 @@ static __attribute__((format(printf, 2, 0))) void report(enum place place, const
 }
 
 /* Exit handlers must not run: libomptarget's would wait for the launch that failed. */
-#define REPORT_AND_EXIT(place, format)                                                                       \
+#define REPORT_AND_EXIT(place, line, format)                                                                 \
     va_list arguments;                                                                                       \
     va_start(arguments, format);                                                                             \
-    report(place, format, arguments);                                                                        \
+    report(place, line, format, arguments);                                                                  \
     va_end(arguments);                                                                                       \
     _exit(1)
 
 void sim_fail(const char *format, ...) {
-    REPORT_AND_EXIT(IN_PROGRAM, format);
+    REPORT_AND_EXIT(IN_PROGRAM, NULL, format);
 }
 
 void sim_fail_team(const char *format, ...) {
-    REPORT_AND_EXIT(IN_TEAM, format);
+    REPORT_AND_EXIT(IN_TEAM, NULL, format);
 }
 
 void sim_fail_thread(const char *format, ...) {
-    REPORT_AND_EXIT(IN_THREAD, format);
+    REPORT_AND_EXIT(IN_THREAD, NULL, format);
+}
+
+void sim_fail_at(const char *line, const char *format, ...) {
+    REPORT_AND_EXIT(IN_THREAD, line, format);
 }
 
 void __offcc_sim_fail(const char *message) {
@@ -81,12 +86,15 @@ static _Noreturn void explain_fault(int number, const siginfo_t *fault) {
     if (number == SIGFPE) sim_fail_thread("integer division by zero, or with overflow");
     if (number == SIGILL) sim_fail_thread("reached code that should be unreachable");
     if (fiber_overflowed(running_team->stack, fault->si_addr))
-        sim_fail_thread("stack overflow: a thread has %d KiB; recurse less deeply, or map large arrays",
-                        SIM_STACK_BYTES >> 10);
+        sim_fail_at(__offcc_sim_stack_line,
+                    "stack overflow, into memory that is not mapped: a thread has %d KiB; recurse less "
+                    "deeply, or map large arrays",
+                    SIM_STACK_BYTES >> 10);
     /* The processor does not say which address it was if no mapping could ever hold it. */
     if (fault->si_code == SI_KERNEL)
         sim_fail_thread("invalid memory access through a misaligned or uninitialized pointer");
-    sim_fail_thread("invalid memory access at address %#zx", (size_t)fault->si_addr);
+    sim_fail_thread("invalid memory access at address %#zx, which is %s", (size_t)fault->si_addr,
+                    fault->si_code == SEGV_ACCERR ? "read-only or reserved" : "not mapped");
 }
 
 static void on_fault(int number, siginfo_t *fault, void *context) {

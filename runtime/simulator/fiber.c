@@ -46,7 +46,13 @@ char *fiber_new_stack(void) {
     guard(mapping);
     /* Tops at the same offset in their pages would all fall into the same few cache sets. */
     size_t stagger = (size_t)(atomic_fetch_add(&stacks, 1) * 5 % 48) * CACHE_LINE_BYTES;
-    return mapping + MAPPING_BYTES - stagger;
+    char *top = mapping + MAPPING_BYTES - stagger;
+    regions_add((struct region){.kind = REGION_STACK, .span = fiber_stack_span(top)});
+    return top;
+}
+
+struct span fiber_stack_span(const char *top) {
+    return (struct span){(uintptr_t)top - SIM_STACK_BYTES - PAGE_BYTES, SIM_STACK_BYTES + PAGE_BYTES};
 }
 
 bool fiber_overflowed(const char *top, const void *fault) {

@@ -2,10 +2,11 @@
 #ifndef OFFCC_SIMULATOR_FIBER_H
 #define OFFCC_SIMULATOR_FIBER_H
 
-#include <stdbool.h>
+#include "runtime/simulator/regions.h"
 
 /* Returns the top of a new stack, whose pages cost nothing until they are touched. */
 char *fiber_new_stack(void);
+struct span fiber_stack_span(const char *top);
 bool fiber_overflowed(const char *top, const void *fault);
 
 /* Both leave in `*from` what a later fiber_switch needs to come back. `run` must not return. */

@@ -2,6 +2,7 @@
 #ifndef OFFCC_SIMULATOR_IMAGE_H
 #define OFFCC_SIMULATOR_IMAGE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Each kernel's `struct sim_kernel` is exported under the kernel's name plus this. */
@@ -13,6 +14,25 @@
 
 /* A thread-local array of the simulator's, indexed by `enum sim_id`. */
 #define SIM_IDS "__offcc_sim_ids"
+
+/* A thread-local string of the simulator's: the "file:line" of what last made a stack grow. */
+#define SIM_STACK_LINE "__offcc_sim_stack_line"
+
+/* A thread-local pointer of the simulator's, to what each site of a check last found to be allowed. */
+#define SIM_BOUNDS "__offcc_sim_bounds"
+
+struct sim_bounds {
+    uint64_t start, end;
+};
+
+/* An image exports this if its source requires unified shared memory. */
+#define SIM_UNIFIED_MEMORY "__offcc_unified_memory"
+
+/* Whether a row of libomptarget's offload entries states that requirement. */
+static inline bool sim_requires_unified_memory(uint64_t flags, uint64_t data) {
+    enum { REQUIRES = 16, UNIFIED_SHARED_MEMORY = 8 };
+    return (flags & REQUIRES) && (data & UNIFIED_SHARED_MEMORY);
+}
 
 enum {
     SIM_MAX_THREADS = 1024,

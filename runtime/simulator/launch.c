@@ -1,13 +1,12 @@
 #include "runtime/simulator/launch.h"
 
+#include "runtime/simulator/environment.h"
 #include "runtime/simulator/failure.h"
 #include "runtime/simulator/team.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <xmmintrin.h>
 
 enum {
@@ -41,15 +40,7 @@ void launch_set_up(void) {
     cpu_set_t allowed;
     cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
     pthread_atfork(NULL, NULL, forget_workers_after_fork);
-
-    const char *text = getenv("OFFCC_SIM_SEED");
-    if (!text || !*text) return;
-    char *end;
-    errno = 0;
-    seed = strtoull(text, &end, 10);
-    if (*text < '0' || *text > '9' || *end || errno)
-        sim_fail("OFFCC_SIM_SEED is '%s'; set it to a whole number below 2^64, or unset it", text);
-    seeded = true;
+    seeded = environment_number("OFFCC_SIM_SEED", 0, UINT64_MAX, &seed);
 }
 
 static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) {
@@ -85,6 +76,8 @@ static void run_teams(struct launch *launch) {
     pthread_mutex_unlock(&pool.lock);
 
     if (!team) team = sim_allocate(sizeof *team);
+    access_start_launch(&team->known_spans);
+    __offcc_sim_stack_line = NULL;
     sim_catch_faults();
     unsigned float_modes = _mm_getcsr();
     _mm_setcsr(DEFAULT_FLOAT_MODES);

@@ -6,10 +6,12 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 struct launch {
     const struct sim_kernel *kernel;
     const void *arguments;
+    int device;
     uint32_t teams[3], threads[3];
     uint32_t dynamic_shared_bytes;
 
@@ -23,6 +25,12 @@ struct launch {
     struct launch *next;
     unsigned workers_wanted, workers_busy;
 };
+
+static inline size_t kernel_argument_bytes(const struct sim_kernel *kernel) {
+    if (!kernel->parameter_count) return 0;
+    const struct sim_parameter *last = &kernel->parameters[kernel->parameter_count - 1];
+    return (size_t)last->offset + last->size;
+}
 
 /* Reads OFFCC_SIM_SEED. Call it once, before any launch. */
 void launch_set_up(void);

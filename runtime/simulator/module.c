@@ -1,5 +1,6 @@
 #include "runtime/simulator/module.h"
 
+#include "runtime/simulator/access.h"
 #include "runtime/simulator/failure.h"
 #include "runtime/simulator/launch.h"
 #include "runtime/simulator/load.h"
@@ -12,11 +13,31 @@ struct module {
     void *library;
 };
 
-static void run_once(const struct sim_kernel *kernel) {
-    if (kernel) launch_run(&(struct launch){.kernel = kernel, .teams = {1, 1, 1}, .threads = {1, 1, 1}});
+int module_device_of(const struct sim_kernel *kernel) {
+    return regions_find((uintptr_t)kernel).device;
 }
 
-struct module *module_load(const void *image) {
+static void run_once(const struct sim_kernel *kernel) {
+    if (!kernel) return;
+    launch_run(&(struct launch){
+        .kernel = kernel, .device = module_device_of(kernel), .teams = {1, 1, 1}, .threads = {1, 1, 1}});
+}
+
+/* The image's variables and constants are its device's memory. */
+static void add_segments(void *library, const char *bytes, const Elf64_Ehdr *header, int device) {
+    const struct link_map *loaded;
+    if (dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded) != 0)
+        sim_fail("cannot find device code: %s", dlerror());
+    for (size_t i = 0; i < header->e_phnum; i++) {
+        Elf64_Phdr segment;
+        memcpy(&segment, bytes + header->e_phoff + i * sizeof segment, sizeof segment);
+        if (segment.p_type == PT_LOAD && segment.p_memsz)
+            regions_add((struct region){
+                REGION_IMAGE, device, {loaded->l_addr + segment.p_vaddr, segment.p_memsz}, 0});
+    }
+}
+
+struct module *module_load(const void *image, int device) {
     Elf64_Ehdr header;
     memcpy(&header, image, sizeof header);
     if (header.e_type != ET_DYN)
@@ -36,7 +57,9 @@ struct module *module_load(const void *image) {
     const char *problem;
     module->library = load_from_memory("offcc device code", bytes, size, RTLD_LOCAL, &problem);
     if (!module->library) sim_fail("cannot load device code: %s", problem);
+    add_segments(module->library, bytes, &header, device);
     free(bytes);
+    if (dlsym(module->library, SIM_UNIFIED_MEMORY)) access_allow_host_memory();
     run_once(module_kernel(module, SIM_CONSTRUCTORS));
     return module;
 }

@@ -7,8 +7,11 @@
 #include <stddef.h>
 
 /* Loads a disguised image and runs its constructors. Each load has its own copy of the variables. */
-struct module *module_load(const void *image);
+struct module *module_load(const void *image, int device);
 void module_unload(struct module *module);
+
+/* The device that the kernel's image was loaded on. */
+int module_device_of(const struct sim_kernel *kernel);
 
 /* Null where the image has none of that name. */
 const struct sim_kernel *module_kernel(const struct module *module, const char *name);

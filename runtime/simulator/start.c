@@ -1,6 +1,7 @@
 /* The one part of the simulator that is linked into programs. It carries the rest, a library with the CUDA
    driver's soname, and loads it before libomptarget asks for that name. */
 #include "runtime/host/host.h"
+#include "runtime/simulator/image.h"
 #include "runtime/simulator/load.h"
 
 __asm__(".pushsection .rodata\n"
@@ -11,6 +12,27 @@ __asm__(".pushsection .rodata\n"
 extern const char library_start[] __attribute__((visibility("hidden")));
 extern const size_t library_size __attribute__((visibility("hidden")));
 
+/* libomptarget's offload entry. */
+struct entry {
+    uint64_t reserved;
+    uint16_t version, kind;
+    uint32_t flags;
+    const void *address, *name;
+    uint64_t size, data;
+    const void *auxiliary;
+};
+
+extern const struct entry __start_offcc_entries[] __attribute__((weak, visibility("hidden")));
+extern const struct entry __stop_offcc_entries[] __attribute__((weak, visibility("hidden")));
+
+/* libomptarget does not tell a driver what the program requires. An image that was finished along with its
+   host code says so itself; for the one that the link has finished, the link's entries do. */
+static bool link_requires_unified_memory(void) {
+    for (const struct entry *each = __start_offcc_entries; each != __stop_offcc_entries; each++)
+        if (sim_requires_unified_memory(each->flags, each->data)) return true;
+    return false;
+}
+
 static _Noreturn void fail(const char *problem) {
     (void)fprintf(stderr, "offcc simulator: error: cannot start: %s\n", problem);
     _exit(1);
@@ -19,7 +41,7 @@ static _Noreturn void fail(const char *problem) {
 /* Only constructors call this, and the dynamic loader runs those one at a time. Each shared library has its
    own copy, so the loader is asked whether another has been here first. */
 void __offcc_start_simulator(unsigned lanes) {
-    static void (*attach)(unsigned);
+    static void (*attach)(unsigned, bool);
     if (!attach) {
         if (!dlsym(RTLD_DEFAULT, "__offcc_sim_attach")) {
             const char *problem;
@@ -30,8 +52,8 @@ void __offcc_start_simulator(unsigned lanes) {
         }
         /* This is the question that libomptarget will ask. */
         void *library = dlopen("libcuda.so", RTLD_NOW | RTLD_NOLOAD);
-        attach = library ? (void (*)(unsigned))dlsym(library, "__offcc_sim_attach") : NULL;
+        attach = library ? (void (*)(unsigned, bool))dlsym(library, "__offcc_sim_attach") : NULL;
         if (!attach) fail("the real CUDA driver is already loaded; build all device code for the simulator");
     }
-    attach(lanes);
+    attach(lanes, link_requires_unified_memory());
 }

@@ -26,6 +26,7 @@ enum { NEW_THREAD = SIM_MAX_THREADS };
 
 _Thread_local struct team *running_team;
 _Thread_local uint32_t __offcc_sim_ids[SIM_ID_COUNT];
+_Thread_local const char *__offcc_sim_stack_line;
 
 static void split(uint64_t number, const uint32_t *extent, uint32_t *id) {
     id[0] = (uint32_t)(number % extent[0]);

@@ -2,6 +2,7 @@
 #ifndef OFFCC_SIMULATOR_TEAM_H
 #define OFFCC_SIMULATOR_TEAM_H
 
+#include "runtime/simulator/access.h"
 #include "runtime/simulator/calls.h"
 #include "runtime/simulator/launch.h"
 
@@ -74,12 +75,14 @@ struct team {
     char *spare_stacks[SIM_MAX_THREADS];
     struct team *next_spare;
 
+    struct known_spans known_spans;
     struct dispatch_packet dispatch_packet;
     struct hidden_arguments hidden_arguments;
 };
 
 extern _Thread_local struct team *running_team;
 extern _Thread_local uint32_t __offcc_sim_ids[SIM_ID_COUNT] __attribute__((visibility("default")));
+extern _Thread_local const char *__offcc_sim_stack_line __attribute__((visibility("default")));
 
 static inline uint32_t running_rank(void) {
     return __offcc_sim_ids[SIM_RANK];

@@ -25,6 +25,8 @@ static void separate_memory(void) {
 static void fresh_memory(void) {
     static double small[3], large[1 << 19];
     int numbers = 0;
+#pragma omp target map(to : small) /* leaves zeros in a block that could be reused */
+    small[0] = 0;
 #pragma omp target map(from : small, large)
     small[0] = large[0];
     for (int i = 0; i < 3; i++)
@@ -54,16 +56,27 @@ static void shared_memory(void) {
     printf("%d inherited, %d mixed\n", inherited, mixed);
 }
 
-/* Right only when the threads happen to run in order. */
-static void missing_barrier(void) {
-    volatile int flag = 0;
+static void pass_to_neighbours(int synchronize) {
     int late = 0;
-#pragma omp target parallel num_threads(256) map(tofrom : flag) reduction(+ : late)
+#pragma omp target parallel num_threads(64) thread_limit(64) reduction(+ : late)
     {
-        if (omp_get_thread_num() == 0) *(int *)&flag = 1;
-        late += *(int *)&flag == 0;
+        int thread = omp_get_thread_num();
+        slots[thread] = thread;
+        if (synchronize) {
+#pragma omp barrier
+        }
+        if (thread < 63) late += slots[thread + 1] != thread + 1;
     }
-    puts(late ? "raced" : "lucky");
+    puts(late ? "raced" : "right");
+}
+
+/* Right only when the threads happen to run from the last to the first. */
+static void missing_barrier(void) {
+    pass_to_neighbours(0);
+}
+
+static void present_barrier(void) {
+    pass_to_neighbours(1);
 }
 
 static void order(void) {
@@ -193,6 +206,71 @@ static void many_teams(void) {
     puts(few < 0 || many < 0 ? "wrong" : many - few < 64 << 10 ? "steady" : "grew");
 }
 
+/* An optimizer may want to read the element once, ahead of the loop and its condition. */
+static void guarded_read(void) {
+    int numbers[100] = {0}, flags[8] = {0}, sum = 0;
+    volatile int count = 8;
+#pragma omp target map(to : numbers[0 : 10], flags) map(sum)
+    {
+        int total = 0, limit = count;
+        for (int i = 0; i < limit; i++)
+            total += flags[i] ? numbers[50] : 1;
+        sum = total;
+    }
+    printf("%d\n", sum);
+}
+
+void *llvm_omp_target_alloc_host(size_t size, int device);
+void *llvm_omp_target_alloc_shared(size_t size, int device);
+
+static void pinned_and_managed(void) {
+    int *pinned = llvm_omp_target_alloc_host(sizeof(int), 0);
+    int *managed = llvm_omp_target_alloc_shared(sizeof(int), 0);
+    *pinned = 7;
+#pragma omp target device(omp_get_num_devices() - 1) is_device_ptr(pinned, managed)
+    *managed = *pinned * 6;
+    printf("%d\n", *managed);
+}
+
+#pragma omp begin declare target
+static int resident;
+#pragma omp end declare target
+
+static void each_device(void) {
+    int mapped[1] = {0}, devices = omp_get_num_devices();
+    for (int device = 0; device < devices; device++) {
+#pragma omp target enter data device(device) map(alloc : mapped)
+#pragma omp target device(device)
+        mapped[0] = 10 * (resident += device + 1);
+    }
+    for (int device = 0; device < devices; device++) {
+        int sum = 0;
+#pragma omp target device(device) map(from : sum)
+        sum = mapped[0] + resident;
+        printf("%s%d", device ? " " : "", sum);
+    }
+    putchar('\n');
+}
+
+/* Each host thread allocates, associates, launches, copies and frees while the others do. */
+static void busy_host(void) {
+    int wrong = 0;
+#pragma omp parallel for num_threads(4) reduction(+ : wrong)
+    for (int round = 0; round < 200; round++) {
+        int numbers[256], count = 50 + round, device = round % omp_get_num_devices();
+        char *block = omp_target_alloc(16 + count * sizeof(int), device);
+        omp_target_associate_ptr(numbers, block, count * sizeof(int), 16, device);
+#pragma omp target teams distribute parallel for device(device) map(always, from : numbers[0 : count])
+        for (int i = 0; i < count; i++)
+            numbers[i] = i + round;
+        omp_target_disassociate_ptr(numbers, device);
+        omp_target_free(block, device);
+        wrong += numbers[count - 1] != count - 1 + round;
+    }
+    printf("%d wrong\n", wrong);
+}
+
 MAIN(CASE(warp_size), CASE(separate_memory), CASE(fresh_memory), CASE(shared_memory), CASE(missing_barrier),
-     CASE(order), CASE(spin_in_team), CASE(spin_across_teams), CASE(large_frames), CASE(lanes_together),
-     CASE(variadic), CASE(many_teams))
+     CASE(present_barrier), CASE(order), CASE(spin_in_team), CASE(spin_across_teams), CASE(large_frames),
+     CASE(lanes_together), CASE(variadic), CASE(many_teams), CASE(guarded_read), CASE(pinned_and_managed),
+     CASE(each_device), CASE(busy_host))
