@@ -185,6 +185,8 @@ region_in() {
     blames host_read "team 2, thread 5" "4-byte read of the host's memory"
     blames host_write "4-byte write of the host's memory"
     blames host_atomic "4-byte write of the host's memory"
+    run_case accesses "sim -O2" host_string
+    assert_error "not mapped" "read of the host's memory"
 }
 
 @test "the checks need no debug information, and cover code that the link finishes" {

@@ -108,14 +108,14 @@ static struct span recall_span(struct team *team, const struct access *access) {
     return known->recent[known->oldest++ % RECENT_SPANS] = find_span(team, access);
 }
 
-void __offcc_sim_check(const void *pointer, uint64_t size, uint32_t site, const char *line) {
+void __offcc_sim_check(const void *address, uint64_t size, uint32_t site, const char *line) {
     struct team *team = running_team;
     struct sim_bounds *bounds = &team->known_spans.of_site[site];
-    uintptr_t address = (uintptr_t)pointer;
-    if (span_holds((struct span){bounds->start, bounds->end - bounds->start}, address, size)) return;
+    uintptr_t start = (uintptr_t)address;
+    if (span_holds((struct span){bounds->start, bounds->end - bounds->start}, start, size)) return;
     /* The next thread at this site has another stack, so that is never remembered. */
-    if (!size || span_holds(fiber_stack_span(team->stack), address, size)) return;
-    struct span span = recall_span(team, &(struct access){address, size, site, line});
+    if (!size || span_holds(fiber_stack_span(team->stack), start, size)) return;
+    struct span span = recall_span(team, &(struct access){start, size, site, line});
     *bounds = (struct sim_bounds){span.start, span.start + span.size};
 }
 

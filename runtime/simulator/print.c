@@ -14,10 +14,17 @@ static const void *take(const char **arguments, size_t size) {
 
 #define TAKE(type) (*(type const *)take(arguments, sizeof(type)))
 
+/* The host's printf would read a string that a GPU could not. */
+static const char *check_string(const char *text) {
+    if (text) __offcc_sim_check(text, 1, SIM_READ, NULL);
+    return text;
+}
+
 static int print_conversion(const char *conversion, size_t length, const char **arguments) {
     char letter = conversion[length - 1];
     if (letter == '%') return putchar('%');
-    if (strchr("sp", letter)) return printf(conversion, TAKE(void *));
+    if (letter == 's') return printf(conversion, check_string(TAKE(char *)));
+    if (letter == 'p') return printf(conversion, TAKE(void *));
     if (strchr("aAeEfFgG", letter)) return printf(conversion, TAKE(double));
     if (strchr("lzjt", conversion[length - 2])) return printf(conversion, TAKE(long long));
     return printf(conversion, TAKE(int));

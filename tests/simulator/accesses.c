@@ -39,6 +39,12 @@ static void host_atomic(void) {
     __atomic_fetch_add(pointer, 1, __ATOMIC_RELAXED); /* host_atomic */
 }
 
+static void host_string(void) {
+    const char *text = "on the host";
+#pragma omp target is_device_ptr(text)
+    printf("[%s]\n", text);
+}
+
 static void one_too_many(void) {
     int count = opaque(COUNT), *numbers = calloc(COUNT + 1, sizeof(int));
 #pragma omp target teams distribute parallel for map(from : numbers[0 : count])
@@ -137,6 +143,7 @@ static void long_copy(void) {
 
 /* NOLINTEND(clang-analyzer-*) */
 
-MAIN(CASE(host_read), CASE(host_write), CASE(host_atomic), CASE(one_too_many), CASE(before_section),
-     CASE(straddle), CASE(long_memset), CASE(long_memcpy), CASE(after_free), CASE(global_array),
-     CASE(local_array), CASE(recursion), CASE(foreign_stack), CASE(foreign_device), CASE(long_copy))
+MAIN(CASE(host_read), CASE(host_write), CASE(host_atomic), CASE(host_string), CASE(one_too_many),
+     CASE(before_section), CASE(straddle), CASE(long_memset), CASE(long_memcpy), CASE(after_free),
+     CASE(global_array), CASE(local_array), CASE(recursion), CASE(foreign_stack), CASE(foreign_device),
+     CASE(long_copy))
