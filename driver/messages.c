@@ -50,7 +50,15 @@ static bool was_heard(const struct heard *heard, size_t count, const struct mess
     return false;
 }
 
+/* flang says this of the version that we choose for it, and has no option to stop it. */
+static const char *without_version_warning(const char *text) {
+    const char *rest =
+        text_after(text, "warning: OpenMP support for version 51 in flang is still incomplete\n");
+    return rest ? rest : text;
+}
+
 bool messages_relay(struct arena *arena, struct heard *heard, const void *subject, const char *text) {
+    text = without_version_warning(text);
     if (!subject) {
         fputs(text, stderr);
         return *text != '\0';

@@ -7,10 +7,19 @@
 #include "driver/process.h"
 #include "driver/words.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
 void fortran_add_flags(struct driver *driver, const struct source *source, string_list *flags) {
-    WORDS_ADD(driver->arena, flags, "-nogpulib");
+    /* Below OpenMP 5.1, which is clang's default too, flang drops a combined target construct's thread_limit.
+     */
+    enum { FIRST_SOUND_VERSION = 51 };
+    const char *version = options_last_value(&driver->options, "-fopenmp-version=");
+    if (version && strtol(version, NULL, 10) < FIRST_SOUND_VERSION)
+        diag_warning(
+            (struct origin){.file = source->path},
+            "below -fopenmp-version=51, flang ignores 'thread_limit' on a combined target construct");
+    WORDS_ADD(driver->arena, flags, "-nogpulib", "-fopenmp-version=51");
     offload_add_arches(driver->arena, source, flags);
 }
 

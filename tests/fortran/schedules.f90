@@ -27,6 +27,12 @@ program schedules
   if (any(thread /= indices / 29)) error stop 'static'
 
   chunk = 3
+  !$omp target teams distribute parallel do num_threads(50) thread_limit(chunk)
+  do i = 0, n - 1
+    counts(i) = omp_get_num_threads()
+  end do
+  if (any(counts /= 3)) error stop 'thread_limit'
+
   !$omp target teams distribute parallel do num_teams(4) num_threads(5) &
   !$omp dist_schedule(static, 10 * chunk) schedule(static, chunk)
   do wide = 0, n - 1
