@@ -56,7 +56,7 @@ $(OBJ)/%.o: %.c
 TIDY_FLAGS := -isystem $(LLVM_INCLUDEDIR)
 TIDY_ELSEWHERE :=
 
-include $(wildcard */part.mk runtime/*/part.mk)
+include $(wildcard */part.mk passes/*/part.mk runtime/*/part.mk)
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
 
 demo: all

@@ -4,6 +4,7 @@
 #include "driver/clang_options.h"
 #include "driver/directives.h"
 #include "driver/offload.h"
+#include "driver/openacc.h"
 #include "driver/process.h"
 #include "driver/words.h"
 
@@ -89,8 +90,9 @@ static const char *unique_stem(const struct driver *driver, const struct source 
 
 static bool has_directives(const struct driver *driver, const struct source *source) {
     const struct source_type *type = source->argument->type;
-    return driver->options.explain && source->settings.openmp.value && driver->options.mode <= MODE_SYNTAX &&
-           type->form == FORM_SOURCE && (type->language == LANGUAGE_C || type->language == LANGUAGE_CXX);
+    return (openacc_is_on(source) || (driver->options.explain && source->settings.openmp.value)) &&
+           driver->options.mode <= MODE_SYNTAX && type->form == FORM_SOURCE &&
+           (type->language == LANGUAGE_C || type->language == LANGUAGE_CXX);
 }
 
 static struct step *plan_plain(struct driver *driver, struct source *source, const job_list *jobs,
@@ -106,7 +108,8 @@ static struct step *plan_plain(struct driver *driver, struct source *source, con
         if (!last && has_directives(driver, source)) directives_watch(driver, source, plan, step, NULL);
         last = step;
     }
-    if (has_directives(driver, source)) directives_plan_explanation(driver, source, plan, NULL);
+    if (has_directives(driver, source) && driver->options.explain)
+        directives_plan_explanation(driver, source, plan, NULL);
     return last;
 }
 

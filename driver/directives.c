@@ -3,6 +3,7 @@
 #include "config/base/text.h"
 #include "driver/clang.h"
 #include "driver/device.h"
+#include "driver/openacc.h"
 #include "driver/process.h"
 #include "driver/words.h"
 
@@ -13,16 +14,18 @@
 
 enum { CLANGS_OPENMP_VERSION = 51 };
 
-enum phase { COMPILING, PREPROCESSING, COMPILING_AGAIN };
+enum phase { COMPILING, PREPROCESSING, TRANSLATING, COMPILING_AGAIN };
 
 struct watch {
     struct driver *driver;
     struct source *source;
     bool is_host;
-    string_list job;       /* as clang planned it */
-    bool is_silenced;      /* it would not warn of dropped tokens */
-    const char *headers;   /* a file for the list of those that it reads */
-    const char *text_file; /* for the preprocessed, and then the rewritten, source */
+    string_list job;              /* as clang planned it */
+    bool is_silenced;             /* it would not warn of dropped tokens */
+    const char *headers;          /* a file for the list of those that it reads */
+    const char *text_file;        /* for the preprocessed, and then the rewritten, source */
+    const char *explanation_file; /* once OpenACC is being translated */
+    string_list files;            /* that have directives */
     enum phase phase;
     struct process attempt; /* the first compilation, if there was one */
 };
@@ -72,6 +75,7 @@ static string_list preprocessing_job(const struct watch *watch) {
     job_remove(&job, "-o", 1);
     job_insert(arena, &job, watch->text_file);
     job_insert(arena, &job, "-o");
+    if (openacc_is_on(watch->source)) openacc_adapt_preprocessing(arena, &job);
     return job;
 }
 
@@ -91,6 +95,7 @@ static string_list rewritten_job(const struct watch *watch) {
     job_set_value(&job, "-x",
                   watch->source->argument->type->language == LANGUAGE_C ? "cpp-output" : "c++-cpp-output");
     job.items[job.count - 1] = watch->text_file;
+    if (watch->explanation_file) openacc_adapt_compilation(watch->driver->arena, &job);
     return job;
 }
 
@@ -169,20 +174,37 @@ static unsigned openmp_version(const string_list *job) {
     return version;
 }
 
+static enum verdict compile_text(struct watch *watch, struct step *step) {
+    string_list job = rewritten_job(watch);
+    watch->source->is_rewritten |= watch->is_host;
+    return supply_absent_files(watch, &watch->files, &job) ? go_on(watch, step, COMPILING_AGAIN, job)
+                                                           : VERDICT_FAILED;
+}
+
+static enum verdict translate(struct watch *watch, struct step *step) {
+    struct driver *driver = watch->driver;
+    if (!tool_require(tools_find(&driver->tools, TOOL_OPENACC))) return VERDICT_FAILED;
+    watch->explanation_file = workspace_file(&driver->workspace, "openacc.txt");
+    return go_on(watch, step, TRANSLATING,
+                 openacc_translator(driver, watch->source, &watch->job, watch->is_host, watch->text_file,
+                                    watch->explanation_file));
+}
+
 static enum verdict rewrite(struct watch *watch, struct step *step, struct process *process) {
     struct arena *arena = watch->driver->arena;
-    struct rewriting rewriting = {.openmp_version = openmp_version(&watch->job)};
+    struct rewriting rewriting = {.openmp_version =
+                                      watch->source->settings.openmp.value ? openmp_version(&watch->job) : 0};
     const char *text = process_succeeded(process) ? file_read(arena, watch->text_file, NULL) : NULL;
     if (text && !directive_rewrite_openmp(arena, text, &rewriting)) return VERDICT_FAILED;
+    if (rewriting.text && !file_write(watch->text_file, rewriting.text, strlen(rewriting.text)))
+        return VERDICT_FAILED;
     if (watch->is_host) watch->source->explanations = rewriting.explanations;
-    if (rewriting.text) {
-        watch->source->is_rewritten |= watch->is_host;
-        string_list job = rewritten_job(watch);
-        if (!file_write(watch->text_file, rewriting.text, strlen(rewriting.text)) ||
-            !supply_absent_files(watch, &rewriting.files, &job))
-            return VERDICT_FAILED;
+    watch->files = rewriting.files;
+    bool has_openacc =
+        text && openacc_is_on(watch->source) && directive_has_openacc(arena, text, &watch->files);
+    if (rewriting.text || has_openacc) {
         watch->attempt = *process; /* for the preprocessor's own warnings */
-        return go_on(watch, step, COMPILING_AGAIN, job);
+        return has_openacc ? translate(watch, step) : compile_text(watch, step);
     }
     struct process attempt = watch->attempt;
     watch->attempt = (struct process){0};
@@ -198,13 +220,19 @@ static enum verdict review(struct step *step, struct process *process) {
     const struct source *source = watch->source;
     if (!process) {
         bool is_foreseen = watch->is_host
-                               ? watch->driver->options.explain ||
+                               ? watch->driver->options.explain || openacc_is_on(source) ||
                                      file_may_hide_need(source->input ? source->input : source->path)
                                : source->is_rewritten;
         return is_foreseen ? go_on(watch, step, PREPROCESSING, preprocessing_job(watch))
                            : go_on(watch, step, COMPILING, first_job(watch));
     }
     if (watch->phase == PREPROCESSING) return rewrite(watch, step, process);
+    if (watch->phase == TRANSLATING) {
+        if (watch->is_host)
+            openacc_read_explanations(watch->driver->arena, watch->explanation_file,
+                                      &watch->source->explanations);
+        return process_succeeded(process) ? compile_text(watch, step) : VERDICT_STANDS;
+    }
     if (watch->phase == COMPILING_AGAIN) {
         if (watch->attempt.stderr_text)
             process->stderr_text =
@@ -235,57 +263,4 @@ void directives_watch(struct driver *driver, struct source *source, struct plan 
         watch->headers = workspace_file(&driver->workspace, "headers.txt");
     step->review = review;
     step->context = watch;
-}
-
-struct telling {
-    struct arena *arena;
-    const struct source *source;
-    const char *notes;
-};
-
-/* A note is a line number, a file and a text, between tabs. It is about the last directive before that line.
- */
-static void add_note(struct arena *arena, const explanation_list *explanations, const char *note) {
-    string_list fields = {0};
-    words_add_split(arena, &fields, note, '\t');
-    if (fields.count != 3) return;
-    unsigned long line = strtoul(fields.items[0], NULL, 10);
-    struct explanation *best = NULL;
-    for (struct explanation *each = explanations->items; each < explanations->items + explanations->count;
-         each++)
-        if (each->lines.count && each->origin.line <= line &&
-            text_is(path_name(each->origin.file), path_name(fields.items[1])) &&
-            (!best || each->origin.line >= best->origin.line))
-            best = each;
-    const char *text = arena_format(arena, "- %s", fields.items[2]);
-    if (best && !words_contain(&best->lines, text)) LIST_PUSH(arena, &best->lines, text);
-}
-
-static bool tell(struct step *step) {
-    const struct telling *telling = step->context;
-    const explanation_list *explanations = &telling->source->explanations;
-    const char *text = telling->notes ? file_read(telling->arena, telling->notes, NULL) : NULL;
-    string_list notes = {0};
-    if (text) words_add_split(telling->arena, &notes, text, '\n');
-    for (size_t i = 0; i < notes.count; i++)
-        add_note(telling->arena, explanations, notes.items[i]);
-    for (const struct explanation *each = explanations->items;
-         each < explanations->items + explanations->count; each++) {
-        fprintf(stderr, "%s:%u: %s\n", each->origin.file, each->origin.line, each->title);
-        for (size_t i = 0; i < each->lines.count; i++)
-            fprintf(stderr, "  %s\n", each->lines.items[i]);
-    }
-    return true;
-}
-
-void directives_plan_explanation(struct driver *driver, const struct source *source, struct plan *plan,
-                                 const char *notes) {
-    struct telling *telling = arena_alloc(driver->arena, sizeof *telling);
-    *telling = (struct telling){driver->arena, source, notes};
-    size_t earlier_count = plan->steps.count;
-    struct step *step = plan_add(driver->arena, plan, "explaining");
-    step->act = tell;
-    step->context = telling;
-    for (size_t i = 0; i < earlier_count; i++)
-        step_follow(driver->arena, step, plan->steps.items[i]);
 }

@@ -12,7 +12,8 @@ static const char offload_library[] = OFFCC_LLVM_LIBDIR "/libomptarget.so";
    bring some, and host code may call omp_target_alloc. */
 static bool profile_offloads(const struct driver *driver) {
     const struct settings *settings = &driver->link_settings;
-    return settings->gpus.count && settings->openmp.value && !driver->options.links_statically;
+    return ((settings->gpus.count && settings->openmp.value) || settings->openacc.value) &&
+           !driver->options.links_statically;
 }
 
 /* A partial link leaves everything to the final one. */

@@ -3,6 +3,7 @@
 #include "driver/clang.h"
 #include "driver/device.h"
 #include "driver/doctor.h"
+#include "driver/openacc.h"
 #include "driver/process.h"
 #include "driver/report.h"
 #include "driver/words.h"
@@ -113,7 +114,7 @@ static const string_list *flags_for_clang_alone(const struct driver *driver) {
     if (!driver->links && driver->sources.count) flags = &driver->sources.items[0].flags;
     for (size_t i = 0; i < driver->sources.count; i++) {
         const struct source *source = &driver->sources.items[i];
-        if (source->has_device_code || source_is_fortran(source) != is_flangs ||
+        if (source->has_device_code || openacc_is_on(source) || source_is_fortran(source) != is_flangs ||
             !words_equal(&source->flags, flags))
             return NULL;
     }

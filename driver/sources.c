@@ -2,6 +2,7 @@
 #include "config/base/text.h"
 #include "driver/clang_options.h"
 #include "driver/driver.h"
+#include "driver/openacc.h"
 #include "driver/words.h"
 
 #include <sys/stat.h>
@@ -19,8 +20,8 @@ static string_list flags_for_clang(const struct driver *driver, const struct set
     string_list flags = {0};
     if (takes_directives(language) && settings->openmp.value && !choices->openmp.is_set)
         WORDS_ADD(arena, &flags, "-fopenmp");
-    if (takes_directives(language) && settings->openacc.value && !choices->openacc.is_set)
-        WORDS_ADD(arena, &flags, "-fopenacc");
+    if (takes_directives(language) && language != LANGUAGE_FORTRAN && settings->openacc.value)
+        openacc_add_flags(driver, &flags);
     if (language == LANGUAGE_OPENCL && settings->cl_std && !choices->cl_std && settings->cl_std_origin.file &&
         !text_after(settings->cl_std_origin.file, driver->tools.own_folder))
         WORDS_ADD(arena, &flags, arena_format(arena, "-cl-std=%s", settings->cl_std));
@@ -75,8 +76,9 @@ static bool find_device_code(const struct driver *driver, struct source *source)
     source->dialect = dialects[type->language];
     if (source->dialect >= DIALECT_CUDA && !keep_vendors_gpus(driver->arena, source)) return false;
     bool has_directives = source->dialect == DIALECT_OPENMP;
-    if (has_directives && settings->openacc.value) return refuse(source, "OpenACC");
-    if ((has_directives && !settings->openmp.value) || mode == MODE_HOST_TOOL) return true;
+    if (source_is_fortran(source) && settings->openacc.value) return refuse(source, "OpenACC in Fortran");
+    if ((has_directives && !settings->openmp.value && !settings->openacc.value) || mode == MODE_HOST_TOOL)
+        return true;
     if (type->form == FORM_HEADER && mode != MODE_PREPROCESS) return true;
     if (source_is_fortran(source) && mode >= MODE_SYNTAX) return true;
     if (type->language == LANGUAGE_OTHER) return refuse(source, type->name);
@@ -120,8 +122,10 @@ static bool resolve_link(struct driver *driver) {
     else if (!config_resolve(driver->config, &driver->options.choices, first ? first->path : NULL,
                              LANGUAGE_NONE, &driver->link_settings))
         return false;
-    for (size_t i = 0; i < driver->sources.count; i++)
+    for (size_t i = 0; i < driver->sources.count; i++) {
         driver->link_settings.openmp.value |= driver->sources.items[i].settings.openmp.value;
+        driver->link_settings.openacc.value |= driver->sources.items[i].settings.openacc.value;
+    }
     driver->link_flags = flags_for_clang(driver, &driver->link_settings, LANGUAGE_NONE);
     link_find_device_code(driver);
     return true;

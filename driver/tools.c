@@ -14,6 +14,7 @@ static const struct tool known_tools[TOOL_COUNT] = {
     [TOOL_CLANGXX] = {"clang++", "OFFCC_CLANGXX", "install the package clang-22", NULL},
     [TOOL_FLANG] = {"flang", "OFFCC_FLANG", "install the package flang-22", NULL},
     [TOOL_PASSES] = {"offcc-passes", "OFFCC_PASSES", "build or install offcc again", NULL},
+    [TOOL_OPENACC] = {"offcc-openacc", "OFFCC_OPENACC", "build or install offcc again", NULL},
     [TOOL_LLD] = {"ld.lld", "OFFCC_LLD", "install the package lld-22", NULL},
     [TOOL_BUNDLER] = {"clang-offload-bundler", "OFFCC_BUNDLER", "install the package clang-tools-22", NULL},
     [TOOL_PTXAS] = {"ptxas", "OFFCC_PTXAS",
@@ -82,7 +83,7 @@ static const char *locate(const struct tools *tools, enum tool_id id) {
         return on_path ? on_path : chosen;
     }
     if (id == TOOL_PTXAS || id == TOOL_FATBINARY) return find_cuda_tool(tools, known_tools[id].name);
-    const char *folder = id == TOOL_PASSES ? tools->own_folder : OFFCC_LLVM_BINDIR;
+    const char *folder = id == TOOL_PASSES || id == TOOL_OPENACC ? tools->own_folder : OFFCC_LLVM_BINDIR;
     return arena_format(tools->arena, "%s/%s", folder, known_tools[id].name);
 }
 

@@ -11,6 +11,7 @@ enum tool_id {
     TOOL_CLANGXX,
     TOOL_FLANG,
     TOOL_PASSES,
+    TOOL_OPENACC,
     TOOL_LLD,
     TOOL_BUNDLER,
     TOOL_PTXAS,

@@ -19,6 +19,8 @@ struct reach {
    program that has registered an image for it. */
 static const char *const device_users[] = {
     "__tgt_",
+    "__offcc_acc_",
+    "acc_",
     "omp_target_",
     "omp_get_num_devices",
     "omp_get_default_device",

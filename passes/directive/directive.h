@@ -15,7 +15,7 @@ struct explanation {
 typedef LIST(struct explanation) explanation_list;
 
 struct rewriting {
-    unsigned openmp_version; /* as in -fopenmp-version */
+    unsigned openmp_version; /* as in -fopenmp-version; 0 takes the user's OpenMP directives out */
     const char *text;        /* null if nothing had to change */
     string_list files;       /* that have directives, as the line markers name them */
     explanation_list explanations;
@@ -23,6 +23,9 @@ struct rewriting {
 
 /* Returns false after it has reported an error. */
 bool directive_rewrite_openmp(struct arena *arena, const char *source, struct rewriting *result);
+
+/* If so, adds the files that have such directives. */
+bool directive_has_openacc(struct arena *arena, const char *source, string_list *files);
 
 /* Whether a file's own text may need rewriting in a way that clang would not complain of. */
 bool directive_may_hide_need(const char *text);

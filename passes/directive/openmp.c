@@ -199,16 +199,32 @@ static bool rewrite(struct job *job, string_list *nest) {
     return true;
 }
 
+static void add_files(struct arena *arena, const pragma_list *pragmas, string_list *files) {
+    for (size_t i = 0; i < pragmas->count; i++)
+        if (!i || !text_is(pragmas->items[i - 1].origin.file, pragmas->items[i].origin.file))
+            LIST_PUSH(arena, files, pragmas->items[i].origin.file);
+}
+
+bool directive_has_openacc(struct arena *arena, const char *source, string_list *files) {
+    pragma_list pragmas = source_pragmas(arena, source, "acc");
+    add_files(arena, &pragmas, files);
+    return pragmas.count > 0;
+}
+
 bool directive_rewrite_openmp(struct arena *arena, const char *source, struct rewriting *result) {
     pragma_list pragmas = source_pragmas(arena, source, "omp");
     edit_list edits = {0};
+    add_files(arena, &pragmas, &result->files);
     bool ok = true;
     for (const struct pragma *pragma = pragmas.items; pragma < pragmas.items + pragmas.count; pragma++) {
         struct job job = {.arena = arena, .pragma = pragma, .version = result->openmp_version};
         string_list nest = {0};
+        if (!job.version) {
+            if (!pragma->is_in_system_header && !pragma->is_attribute)
+                LIST_PUSH(arena, &edits, {pragma->start, pragma->end, ""});
+            continue;
+        }
         ok &= rewrite(&job, &nest);
-        if (pragma == pragmas.items || !text_is(pragma[-1].origin.file, pragma->origin.file))
-            LIST_PUSH(arena, &result->files, pragma->origin.file);
         if (nest.count) LIST_PUSH(arena, &edits, source_nest(arena, pragma, "omp", &nest));
         if (!pragma->is_in_system_header) LIST_PUSH(arena, &result->explanations, explain(&job, &nest));
     }

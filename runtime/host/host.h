@@ -13,4 +13,15 @@ void __offcc_start_simulator(unsigned lanes);
 int __offcc_launch(void *location, int64_t device, int32_t teams, int32_t thread_limit, void *region,
                    const struct kernel_arguments *given, const struct offcc_kernel_facts *facts);
 
+/* The rest of such a call, for the OpenACC runtime to make when the launch's turn comes. */
+struct launch_request {
+    __typeof__(__offcc_launch) *launch;
+    void *location, *region;
+    int32_t teams, thread_limit;
+    const struct offcc_kernel_facts *facts;
+};
+
+__attribute__((visibility("default"))) void __offcc_acc_launch(const struct launch_request *request,
+                                                               const struct kernel_arguments *given);
+
 #endif

@@ -3,12 +3,15 @@
 #include "runtime/host/offload.h"
 #include "runtime/host/print.h"
 #include "runtime/host/scratch.h"
+#include "runtime/include/openacc/offcc_acc.h"
 #include "runtime/printed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+
+#pragma weak __offcc_acc_launch /* only a program with OpenACC has it */
 
 static uint32_t choose_threads(int32_t teams, int32_t clause, const struct offcc_kernel_facts *facts) {
     if (clause > 0) return (uint32_t)MIN(clause, OFFCC_MAX_THREADS);
@@ -79,6 +82,11 @@ int __offcc_launch(void *location, int64_t device, int32_t teams, int32_t thread
               "linked by offcc; link it with offcc or offc++\n",
               stderr);
         abort();
+    }
+    if (device == __offcc_acc_current && __offcc_acc_launch) {
+        __offcc_acc_launch(
+            &(struct launch_request){__offcc_launch, location, region, teams, thread_limit, facts}, given);
+        return 0;
     }
     /* Given a number of teams, libomptarget may launch fewer but never more, so the scratch is enough. */
     struct kernel_arguments arguments = *given;

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 enum { DEFAULT_DEVICE = -1, NO_TEAMS_CONSTRUCT = -1 };
-enum { MAP_TARGET_PARAMETER = 0x20, MAP_LITERAL = 0x100 };
+enum { MAP_TO = 0x1, MAP_TARGET_PARAMETER = 0x20, MAP_LITERAL = 0x100 };
 enum { LAUNCH_NOWAIT = 1 };
 
 /* Version 3 of clang's __tgt_kernel_arguments. `names` and `mappers` may be null, and with no arguments so
@@ -31,6 +31,11 @@ int omp_get_num_devices(void);
 int omp_get_max_teams(void);
 int omp_get_teams_thread_limit(void);
 void *omp_target_alloc(size_t size, int device);
+const char *omp_get_uid_from_device(int device);
+void *omp_get_mapped_ptr(const void *host, int device);
+int omp_target_associate_ptr(const void *host, const void *on_device, size_t size, size_t offset, int device);
+int omp_target_disassociate_ptr(const void *host, int device);
+void *omp_target_memset(void *memory, int value, size_t size, int device);
 void omp_target_free(void *memory, int device);
 int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset, size_t from_offset,
                       int to_device, int from_device);

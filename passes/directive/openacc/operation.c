@@ -1,0 +1,277 @@
+/* The calls that describe one directive's queues and data to the runtime. */
+#include "config/base/text.h"
+#include "passes/directive/openacc/translation.h"
+
+struct flags_row {
+    const char *word, *flags;
+};
+
+static const struct flags_row clause_flags[] = {
+    {"attach", "__offcc_acc_pointer_only"},
+    {"copy", "__offcc_acc_in | __offcc_acc_out"},
+    {"copyin", "__offcc_acc_in"},
+    {"copyout", "__offcc_acc_out"},
+    {"create", "0"},
+    {"delete", "0"},
+    {"detach", "__offcc_acc_pointer_only"},
+    {"device", "__offcc_acc_in"},
+    {"device_resident", "0"},
+    {"host", "__offcc_acc_out"},
+    {"no_create", "__offcc_acc_if_present"},
+    {"present", "__offcc_acc_present"},
+    {0},
+};
+
+static const struct flags_row modifier_flags[] = {
+    {"always", "__offcc_acc_always_in | __offcc_acc_always_out"},
+    {"alwaysin", "__offcc_acc_always_in"},
+    {"alwaysout", "__offcc_acc_always_out"},
+    {"readonly", "0"},
+    {"zero", "__offcc_acc_zero"},
+    {0},
+};
+
+static const struct flags_row device_types[] = {
+    {"acc_device_nvidia", "__offcc_acc_nvidia"},
+    {"default", "__offcc_acc_default"},
+    {"host", "__offcc_acc_host"},
+    {"multicore", "__offcc_acc_host"},
+    {"nvidia", "__offcc_acc_nvidia"},
+    {"radeon", "__offcc_acc_radeon"},
+    {0},
+};
+
+static const char *look_up(const struct flags_row *row, const char *word) {
+    while (row->word && strcasecmp(row->word, word) != 0)
+        row++;
+    return row->flags;
+}
+
+const char *operation_device_type(const char *name) {
+    return look_up(device_types, name) ? look_up(device_types, name) : "__offcc_acc_none";
+}
+
+const char *operation_name(struct translation *translation, const struct construct *construct) {
+    return arena_format(translation->arena, "__acc%u", construct->number);
+}
+
+const char *operation_condition(struct translation *translation, const struct construct *construct) {
+    const struct acc_clause *clause = construct_clause(construct, "if");
+    return clause ? arena_format(translation->arena, "((%s) ? 1 : 0)", clause->arguments) : "1";
+}
+
+/* A group that names the device wins over `*`, wherever they stand. */
+static const char *current_group(struct translation *translation, const struct construct *construct) {
+    string_list tests = {0};
+    size_t otherwise = 0;
+    for (size_t i = 0; i < construct->groups.count; i++) {
+        string_list names = syntax_split(translation->arena, construct->groups.items[i]);
+        FOR_EACH_OF (const char *, name, names) {
+            if (text_is(*name, "*"))
+                otherwise = i + 1;
+            else
+                EMIT(translation, &tests, "__offcc_acc_runs_on(%s) ? %zu : ", operation_device_type(*name),
+                     i + 1);
+        }
+    }
+    return arena_format(translation->arena, "(%s%zu)", syntax_join(translation->arena, &tests, ""),
+                        otherwise);
+}
+
+/* A default holds unless the device's group has a clause of the same name. */
+static const char *holds(struct translation *translation, const struct construct *construct,
+                         const struct acc_clause *clause) {
+    const char *group = current_group(translation, construct);
+    if (clause->group) return arena_format(translation->arena, "%s == %zu", group, clause->group);
+    string_list tests = {0};
+    FOR_EACH_OF (const struct acc_clause, other, construct->clauses)
+        if (other->group && text_is(other->name, clause->name))
+            EMIT(translation, &tests, "%s != %zu", group, other->group);
+    return tests.count ? syntax_join(translation->arena, &tests, " && ") : "1";
+}
+
+const char *operation_value(struct translation *translation, const struct construct *construct,
+                            const char *name,
+                            const char *(*convert)(struct arena *arena, const char *arguments)) {
+    const char *value = NULL;
+    FOR_EACH_OF (const struct acc_clause, clause, construct->clauses)
+        if (text_is(clause->name, name) && clause->arguments)
+            value = arena_format(translation->arena, "(%s ? (int)(%s) : %s)",
+                                 holds(translation, construct, clause),
+                                 convert(translation->arena, clause->arguments), value ? value : "0");
+    return value;
+}
+
+/* What follows `keyword:`, or null. */
+static const char *after_keyword(const char *text, const char *keyword) {
+    const char *rest = text_after(syntax_skip_space(text), keyword);
+    return rest ? text_after(syntax_skip_space(rest), ":") : NULL;
+}
+
+/* [devnum: number:] [queues:] list; with no list, all queues. */
+static const char *wait_calls(struct translation *translation, const char *name, const char *arguments) {
+    struct arena *arena = translation->arena;
+    const char *list = arguments ? arguments : "", *number = after_keyword(list, "devnum");
+    const char *colon = number ? syntax_find(number, ':') : NULL;
+    if (colon) list = colon + 1;
+    if (after_keyword(list, "queues")) list = after_keyword(list, "queues");
+    string_list queues = syntax_split(arena, list), code = {0};
+    EMIT(translation, &code, "int __acc_device = (int)(%s);",
+         colon ? syntax_trim(arena, number, colon) : "-1");
+    FOR_EACH_OF (const char *, queue, queues)
+        EMIT(translation, &code, "__offcc_acc_wait(%s, __acc_device, (int)(%s));", name, *queue);
+    if (!queues.count) EMIT(translation, &code, "__offcc_acc_wait_for_all(%s, __acc_device);", name);
+    return syntax_join(arena, &code, " ");
+}
+
+void operation_open(struct translation *translation, struct construct *construct, const char *kind,
+                    const char *is_enabled, string_list *code) {
+    const char *name = operation_name(translation, construct);
+    const struct origin *origin = &construct->pragma->origin;
+    EMIT(translation, code,
+         "struct __offcc_acc *%s __attribute__((cleanup(__offcc_acc_close))) = "
+         "__offcc_acc_open(__offcc_acc_%s, %s, %u, %s);",
+         name, kind, emit_string(translation->arena, origin->file), origin->line, is_enabled);
+    if (construct->kind == ACC_WAIT)
+        EMIT(translation, code, "{ %s }", wait_calls(translation, name, construct->argument));
+    FOR_EACH_OF (const struct acc_clause, clause, construct->clauses) {
+        const char *test = holds(translation, construct, clause);
+        if (text_is(clause->name, "wait"))
+            EMIT(translation, code, "if (%s) { %s }", test, wait_calls(translation, name, clause->arguments));
+        else if (text_is(clause->name, "async"))
+            EMIT(translation, code, "if (%s) __offcc_acc_async(%s, (int)(%s));", test, name,
+                 clause->arguments ? clause->arguments : "__offcc_acc_default_queue");
+    }
+}
+
+void operation_bounds(struct arena *arena, const char *object, const char *section, const char **lower,
+                      const char **length) {
+    const char *colon = syntax_find(section, ':');
+    *lower = syntax_trim(arena, section, colon);
+    *length = syntax_skip_space(colon + 1);
+    if (!**lower) *lower = "0";
+    if (!**length)
+        *length = arena_format(arena, "sizeof(%s) / sizeof((%s)[0]) - (%s)", object, object, *lower);
+}
+
+struct data {
+    struct translation *translation;
+    const char *operation, *flags, *name;
+    const struct item *item;
+    string_list *code;
+};
+
+static void add_data(const struct data *data, const char *flags, const char *start, const char *bytes,
+                     const char *pointer) {
+    EMIT(data->translation, data->code, "__offcc_acc_data(%s, %s, %s, %s, %s, %s);", data->operation, flags,
+         data->name, start, bytes, pointer);
+}
+
+/* Rows that are arrays lie together. Rows that are pointers are each a subarray, attached to the table. */
+static void add_section(const struct data *data, const char *object, size_t depth) {
+    struct translation *translation = data->translation;
+    struct arena *arena = translation->arena;
+    const char *lower, *length;
+    operation_bounds(arena, object, data->item->sections.items[depth], &lower, &length);
+    EMIT(translation, data->code, "{ long long __acc_at%zu = (%s), __acc_count%zu = (%s);", depth, lower,
+         depth, length);
+    if (!depth && data->item->lower) EMIT(translation, data->code, "%s = __acc_at0;", data->item->lower);
+    const char *element = arena_format(arena, "(%s)[__acc_at%zu]", object, depth),
+               *start = arena_format(arena, "__builtin_addressof(%s)", element);
+    const char *bytes = arena_format(arena, "__acc_count%zu * (long long)sizeof((%s)[0])", depth, object);
+    const char *pointer = text_is(object, "this")
+                              ? "0"
+                              : arena_format(arena, "__offcc_acc_if_pointer(&(%s), (%s))", object, object);
+    if (depth + 1 < data->item->sections.count) {
+        EMIT(translation, data->code, "if (__acc_count%zu > 0 && __offcc_acc_if_pointer(&%s, %s)) {", depth,
+             element, element);
+        add_data(data, arena_format(arena, "%s | __offcc_acc_table", data->flags), start, bytes, pointer);
+        EMIT(translation, data->code, "for (; __acc_count%zu > 0; __acc_count%zu--, __acc_at%zu++)", depth,
+             depth, depth);
+        add_section(data, element, depth + 1);
+        EMIT(translation, data->code, "} else");
+    }
+    add_data(data, data->flags, start, bytes, pointer);
+    EMIT(translation, data->code, "}");
+}
+
+static void add_whole(const struct data *data, const char *object) {
+    struct arena *arena = data->translation->arena;
+    add_data(data, data->flags, arena_format(arena, "__builtin_addressof(%s)", object),
+             arena_format(arena, "sizeof(%s)", object), "0");
+}
+
+void operation_add_object(struct translation *translation, struct construct *construct, const char *flags,
+                          const char *object, string_list *code) {
+    add_whole(&(struct data){translation, operation_name(translation, construct), flags,
+                             emit_string(translation->arena, object), NULL, code},
+              object);
+}
+
+static const char *flags_of(struct translation *translation, const struct construct *construct,
+                            const struct item *item) {
+    struct arena *arena = translation->arena;
+    string_list flags = {0}, modifiers = syntax_split(arena, item->modifiers);
+    LIST_PUSH(arena, &flags, look_up(clause_flags, item->clause->name));
+    FOR_EACH_OF (const char *, modifier, modifiers) {
+        LIST_PUSH(arena, &flags, look_up(modifier_flags, *modifier));
+        if (flags.items[flags.count - 1]) continue;
+        diag_error(source_locate(arena, construct->pragma, item->clause->name),
+                   "offcc does not support the OpenACC modifier '%s'", *modifier);
+        return NULL;
+    }
+    if (construct_clause(construct, "finalize")) LIST_PUSH(arena, &flags, "__offcc_acc_finalize");
+    if (construct_clause(construct, "if_present")) LIST_PUSH(arena, &flags, "__offcc_acc_if_present");
+    if (item->variable && item->variable->is_constant && item->variable->shape != SHAPE_POINTER &&
+        item->is_plain)
+        LIST_PUSH(arena, &flags, "__offcc_acc_constant");
+    return syntax_join(arena, &flags, " | ");
+}
+
+/* By the letter, `present(p)` is about the pointer itself. It is what p points to that programs mean. */
+static void add_item(struct data *data) {
+    const struct item *item = data->item;
+    struct arena *arena = data->translation->arena;
+    if (syntax_is_among(item->clause->name, "attach detach"))
+        add_data(data, data->flags, "0", "0", arena_format(arena, "&(%s)", item->object));
+    else if (item->sections.count)
+        add_section(data, item->object, 0);
+    else if (text_is(item->object, "this"))
+        add_whole(data, "*this");
+    else if (item->is_plain && item->variable->shape == SHAPE_POINTER &&
+             syntax_is_among(item->clause->name, "no_create present"))
+        add_data(data, data->flags, item->object, arena_format(arena, "%s != 0", item->object), "0");
+    else
+        add_whole(data, item->object);
+}
+
+/* Where the directive is off, its subarrays are not even evaluated. */
+bool operation_add_clauses(struct translation *translation, struct construct *construct, string_list *code) {
+    const char *name = operation_name(translation, construct);
+    string_list calls = {0};
+    FOR_EACH_OF (struct item, item, construct->items) {
+        if (!look_up(clause_flags, item->clause->name)) continue;
+        struct data data = {translation,
+                            name,
+                            flags_of(translation, construct, item),
+                            emit_string(translation->arena, item->text),
+                            item,
+                            &calls};
+        if (!data.flags) return false;
+        if (item->sections.count && item->is_plain && item->variable->shape == SHAPE_POINTER &&
+            item->sections.items[0][0] != ':' && !text_after(item->sections.items[0], "0:")) {
+            item->lower = arena_format(translation->arena, "%s_%td", name, item - construct->items.items);
+            EMIT(translation, code, "long long %s = 0;", item->lower);
+        }
+        add_item(&data);
+        emit_note(translation, construct,
+                  arena_format(translation->arena, "runtime: %s(%s)", item->clause->name, item->text));
+    }
+    EMIT(translation, code, "if (__offcc_acc_is_on(%s)) { %s }", name,
+         syntax_join(translation->arena, &calls, " "));
+    return true;
+}
+
+void operation_start(struct translation *translation, const struct construct *construct, string_list *code) {
+    EMIT(translation, code, "__offcc_acc_start(%s);", operation_name(translation, construct));
+}

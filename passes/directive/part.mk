@@ -1,0 +1,10 @@
+# offcc-openacc: the translator, and the only program that links libclang. The rest of this folder is the driver's.
+
+OPENACC_OBJECTS := $(call objects_of,passes/directive/openacc/*.c)
+$(OPENACC_OBJECTS): PART_FLAGS += -isystem $(LLVM_INCLUDEDIR)
+
+all: $(LIB)/offcc-openacc
+$(LIB)/offcc-openacc: $(OPENACC_OBJECTS) \
+    $(call objects_of,passes/directive/s*.c passes/files.c passes/ir/map.c config/base/*.c)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lclang $(shell $(LLVM_CONFIG) --ldflags --libs) -Wl,-rpath,$(LLVM_LIBDIR) -o $@

@@ -1,0 +1,174 @@
+/* Data actions, on libomptarget's own table, so that OpenMP and OpenACC see the same data. Its count of holds
+   is OpenACC's structured reference count, and its ordinary count the dynamic one. */
+#include "runtime/openacc/runtime.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { MAP_ALWAYS = 0x4, MAP_FROM = 0x2, MAP_DELETE = 0x8, MAP_IMPLICIT = 0x200, MAP_HOLD = 0x2000 };
+
+typedef void data_call(void *location, int64_t device, int32_t count, void **bases, void **starts,
+                       int64_t *sizes, int64_t *types, void **names, void **mappers);
+data_call __tgt_target_data_begin_mapper, __tgt_target_data_end_mapper;
+
+/* Keeps two queues from each taking the same count of attachments for the old one. */
+static pthread_mutex_t attaching = PTHREAD_MUTEX_INITIALIZER;
+
+enum presence __offcc_acc_presence(int device, const char *start, size_t bytes) {
+    const char *first = omp_get_mapped_ptr(start, device),
+               *last = bytes > 1 ? omp_get_mapped_ptr(start + bytes - 1, device) : first;
+    if (!first && !last) return ABSENT;
+    return first && last && (bytes <= 1 || (size_t)(last - first) == bytes - 1) ? PRESENT : PARTLY_PRESENT;
+}
+
+void __offcc_acc_copy(void *to, const void *from, size_t bytes, int to_device, int from_device) {
+    int host = omp_get_initial_device();
+    if (bytes && omp_target_memcpy(to, from, bytes, 0, 0, to_device == HOST ? host : to_device,
+                                   from_device == HOST ? host : from_device))
+        __offcc_acc_fail(NULL, "OpenACC cannot copy %zu bytes from %p to %p", bytes, from, to);
+}
+
+/* Whether there is anything to act on. What is implicit may be present in any part. */
+static bool check(const struct __offcc_acc *operation, const struct item *item, bool must_be_present) {
+    enum presence presence = __offcc_acc_presence(operation->device, item->start, item->bytes);
+    if (presence == ABSENT && (item->flags & __offcc_acc_implicit)) {
+        fact_list parts = __offcc_acc_facts(MAPPINGS, operation->device, item->start, item->bytes);
+        if (parts.count) presence = PARTLY_PRESENT;
+        free(parts.items);
+    }
+    if (presence == PARTLY_PRESENT && !(item->flags & __offcc_acc_implicit))
+        __offcc_acc_fail(operation, "'%s' (%zu bytes at %p) is only partly present on the device", item->name,
+                         item->bytes, (void *)item->start);
+    if (presence == ABSENT && must_be_present && !(item->flags & __offcc_acc_if_present))
+        __offcc_acc_fail(operation, "'%s' (%zu bytes at %p) is not present on the device", item->name,
+                         item->bytes, (void *)item->start);
+    return presence != ABSENT;
+}
+
+static void map(data_call *call, const struct __offcc_acc *operation, const struct item *item, int64_t type) {
+    void *start = item->start;
+    int64_t size = (int64_t)item->bytes;
+    if (operation->kind == __offcc_acc_region) type |= MAP_HOLD;
+    if (item->flags & __offcc_acc_implicit) type |= MAP_IMPLICIT;
+    call(NULL, operation->device, 1, &start, &start, &size, &type, NULL, NULL);
+}
+
+static void write_pointer(int device, char **pointer, const char *value) {
+    __offcc_acc_copy(omp_get_mapped_ptr((void *)pointer, device), (const void *)&value, sizeof value, device,
+                     HOST);
+}
+
+/* After a copy in, which has overwritten them with the host's values. */
+static void attach_again(int device, const struct item *item) {
+    fact_list attached = __offcc_acc_facts(ATTACHMENTS, device, item->start, item->bytes);
+    for (size_t i = 0; i < attached.count; i++)
+        write_pointer(device, (char **)attached.items[i].host, attached.items[i].on_device);
+    free(attached.items);
+}
+
+/* Before a copy out, which must not leave device addresses in the host's pointers. */
+static fact_list save_pointers(int device, const struct item *item) {
+    fact_list saved = __offcc_acc_facts(ATTACHMENTS, device, item->start, item->bytes);
+    for (size_t i = 0; i < saved.count; i++)
+        saved.items[i].on_device = *(char **)saved.items[i].host;
+    return saved;
+}
+
+static void restore_pointers(fact_list saved) {
+    for (size_t i = 0; i < saved.count; i++)
+        if (*(char **)saved.items[i].host != saved.items[i].on_device)
+            *(char **)saved.items[i].host = saved.items[i].on_device;
+    free(saved.items);
+}
+
+void __offcc_acc_enter_item(const struct __offcc_acc *operation, struct item *item) {
+    int device = operation->device;
+    bool was_present = check(operation, item, item->flags & __offcc_acc_present);
+    if (!was_present && (item->flags & __offcc_acc_if_present)) return;
+    bool is_always = item->flags & __offcc_acc_always_in && item->flags & __offcc_acc_in;
+    map(__tgt_target_data_begin_mapper, operation, item,
+        (item->flags & __offcc_acc_in ? MAP_TO : 0) | (is_always ? MAP_ALWAYS : 0));
+    item->is_entered = true;
+    if (is_always) attach_again(device, item);
+    if (was_present) return;
+    char *on_device = omp_get_mapped_ptr(item->start, device);
+    __offcc_acc_note(MAPPINGS, (struct fact){device, item->start, on_device, item->bytes});
+    if ((item->flags & __offcc_acc_zero) && !(item->flags & __offcc_acc_in))
+        omp_target_memset(on_device, 0, item->bytes, device);
+}
+
+static void forget(enum table table, int device, const struct item *item) {
+    fact_list facts = __offcc_acc_facts(table, device, item->start, item->bytes);
+    for (size_t i = 0; i < facts.count; i++)
+        if (!omp_get_mapped_ptr(facts.items[i].host, device))
+            __offcc_acc_note(table, (struct fact){.device = device, .host = facts.items[i].host});
+    free(facts.items);
+}
+
+void __offcc_acc_exit_item(const struct __offcc_acc *operation, const struct item *item) {
+    if (!check(operation, item, false)) return;
+    bool copies = (item->flags & __offcc_acc_out) && !(item->flags & __offcc_acc_constant);
+    fact_list saved = save_pointers(operation->device, item);
+    map(__tgt_target_data_end_mapper, operation, item,
+        (copies ? MAP_FROM : 0) | (copies && item->flags & __offcc_acc_always_out ? MAP_ALWAYS : 0) |
+            (item->flags & __offcc_acc_finalize ? MAP_DELETE : 0));
+    restore_pointers(saved);
+    forget(MAPPINGS, operation->device, item);
+    forget(ATTACHMENTS, operation->device, item);
+}
+
+void __offcc_acc_update_item(const struct __offcc_acc *operation, const struct item *item) {
+    int device = operation->device;
+    if ((item->flags & __offcc_acc_table) || !check(operation, item, true)) return;
+    char *on_device = omp_get_mapped_ptr(item->start, device);
+    if (item->flags & __offcc_acc_in) {
+        __offcc_acc_copy(on_device, item->start, item->bytes, device, HOST);
+        attach_again(device, item);
+    } else if (!(item->flags & __offcc_acc_constant)) {
+        fact_list saved = save_pointers(device, item);
+        __offcc_acc_copy(item->start, on_device, item->bytes, HOST, device);
+        restore_pointers(saved);
+    }
+}
+
+static struct fact attachment_of(int device, char **pointer) {
+    fact_list found = __offcc_acc_facts(ATTACHMENTS, device, (const char *)pointer, 1);
+    struct fact fact =
+        found.count ? found.items[0] : (struct fact){.device = device, .host = (char *)pointer};
+    free(found.items);
+    return fact;
+}
+
+/* A subarray need not start where its pointer points. */
+void __offcc_acc_attach_item(const struct __offcc_acc *operation, struct item *item) {
+    int device = operation->device;
+    if (!item->pointer || !omp_get_mapped_ptr((void *)item->pointer, device)) return;
+    const char *known = item->bytes ? item->start : item->target;
+    char *value = known ? omp_get_mapped_ptr(known, device) : NULL;
+    if (known && !value) return;
+    if (value) value -= known - item->target;
+    pthread_mutex_lock(&attaching);
+    struct fact fact = attachment_of(device, item->pointer);
+    if (!fact.count || fact.on_device != value) {
+        write_pointer(device, item->pointer, value);
+        fact.on_device = value;
+        fact.count = 0;
+    }
+    fact.count++;
+    __offcc_acc_note(ATTACHMENTS, fact);
+    pthread_mutex_unlock(&attaching);
+    item->is_attached = true;
+}
+
+void __offcc_acc_detach_item(const struct __offcc_acc *operation, const struct item *item) {
+    if (!item->pointer) return;
+    pthread_mutex_lock(&attaching);
+    struct fact fact = attachment_of(operation->device, item->pointer);
+    if (fact.count) {
+        fact.count = item->flags & __offcc_acc_finalize ? 0 : fact.count - 1;
+        if (!fact.count && omp_get_mapped_ptr(fact.host, operation->device))
+            write_pointer(operation->device, item->pointer, item->target);
+        __offcc_acc_note(ATTACHMENTS, fact);
+    }
+    pthread_mutex_unlock(&attaching);
+}

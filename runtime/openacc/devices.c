@@ -1,0 +1,231 @@
+/* Devices, their types and properties, and each host thread's choice among them. */
+#include "runtime/openacc/runtime.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { MOST_DEVICES = 64, UNCHOSEN = -2, CUDA_WARP_SIZE = 10, AMD_LANES = 64 };
+
+static struct device {
+    acc_device_t type;
+    size_t memory;
+    char name[128];
+} devices[MOST_DEVICES];
+static int device_count, first_choice;
+
+static _Thread_local int chosen = UNCHOSEN, default_queue = acc_async_noval;
+
+/* Other threads may be in libomptarget, so its destructors must not run. */
+void __offcc_acc_fail(const struct __offcc_acc *operation, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fflush(NULL);
+    fprintf(stderr, operation && operation->line ? "%s:%d: error: " : "%s: error: ",
+            operation ? operation->file : "offcc", operation ? operation->line : 0);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    _exit(EXIT_FAILURE);
+}
+
+/* Both simulators stand in for the CUDA driver. The one with AMD's warps counts as AMD's. */
+static void ask_cuda(struct device *device, int ordinal) {
+    void *driver = dlopen("libcuda.so", RTLD_LAZY | RTLD_NOLOAD);
+    if (!driver) return;
+    int (*attribute)(int *, int, int) = (int (*)(int *, int, int))dlsym(driver, "cuDeviceGetAttribute"),
+                                 lanes = 0;
+    int (*name)(char *, int, int) = (int (*)(char *, int, int))dlsym(driver, "cuDeviceGetName");
+    int (*memory)(size_t *, int) = (int (*)(size_t *, int))dlsym(driver, "cuDeviceTotalMem_v2");
+    if (attribute) attribute(&lanes, CUDA_WARP_SIZE, ordinal);
+    if (name) name(device->name, sizeof device->name, ordinal);
+    if (memory) memory(&device->memory, ordinal);
+    device->type = lanes == AMD_LANES ? acc_device_radeon : acc_device_nvidia;
+    dlclose(driver);
+}
+
+static bool has_type(int device, acc_device_t type) {
+    return type == acc_device_not_host || type == acc_device_default || devices[device].type == type;
+}
+
+/* UNCHOSEN if there is no such device. */
+static int nth_of_type(int number, acc_device_t type) {
+    if (type == acc_device_host || (type == acc_device_default && !device_count))
+        return number <= 0 ? HOST : UNCHOSEN;
+    for (int device = 0; device < device_count; device++)
+        if (has_type(device, type) && number-- <= 0) return device;
+    return UNCHOSEN;
+}
+
+static acc_device_t type_named(const char *name) {
+    static const char *const names[] = {[acc_device_default] = "default",
+                                        [acc_device_host] = "host",
+                                        [acc_device_not_host] = "not_host",
+                                        [acc_device_nvidia] = "nvidia",
+                                        [acc_device_radeon] = "radeon"};
+    for (size_t type = 0; type < sizeof names / sizeof *names; type++)
+        if (names[type] && strcasecmp(name, names[type]) == 0) return (acc_device_t)type;
+    __offcc_acc_fail(NULL, "ACC_DEVICE_TYPE is '%s'; use nvidia, radeon, not_host or host", name);
+}
+
+/* libomptarget starts each device's unique id with the name of its plugin. */
+static void survey(void) {
+    int count = omp_get_num_devices(), ordinal = 0;
+    for (; device_count < count && device_count < MOST_DEVICES; device_count++) {
+        const char *id = omp_get_uid_from_device(device_count);
+        devices[device_count] = (struct device){.type = acc_device_radeon, .name = "AMD GPU"};
+        if (id && strncmp(id, "CUDA", strlen("CUDA")) == 0) ask_cuda(&devices[device_count], ordinal++);
+    }
+    const char *type = getenv("ACC_DEVICE_TYPE"), *number = getenv("ACC_DEVICE_NUM");
+    char *end = "";
+    long wanted = number && *number ? strtol(number, &end, 10) : 0;
+    first_choice = *end || wanted < 0 || wanted >= MOST_DEVICES
+                       ? UNCHOSEN
+                       : nth_of_type((int)wanted, type && *type ? type_named(type) : acc_device_default);
+    if (first_choice == UNCHOSEN)
+        __offcc_acc_fail(NULL, "there is no device for ACC_DEVICE_TYPE='%s' and ACC_DEVICE_NUM='%s'",
+                         type ? type : "", number ? number : "");
+}
+
+int __offcc_acc_device(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, survey);
+    return chosen == UNCHOSEN ? first_choice : chosen;
+}
+
+acc_device_t acc_get_device_type(void) {
+    int device = __offcc_acc_device();
+    return device == HOST ? acc_device_host : devices[device].type;
+}
+
+static acc_device_t resolved(acc_device_t type) {
+    acc_device_t current = acc_get_device_type();
+    return type == acc_device_current || type == acc_device_none ? current : type;
+}
+
+static int existing(int number, acc_device_t type) {
+    int device = nth_of_type(number, resolved(type));
+    if (device == UNCHOSEN)
+        __offcc_acc_fail(NULL, "OpenACC has no device number %d of that type; it has %d", number,
+                         acc_get_num_devices(resolved(type)));
+    return device;
+}
+
+int __offcc_acc_numbered(int number) {
+    return number < 0 ? __offcc_acc_device() : existing(number, acc_device_current);
+}
+
+int acc_get_num_devices(acc_device_t type) {
+    int count = 0;
+    while (type != acc_device_none && nth_of_type(count, resolved(type)) != UNCHOSEN)
+        count++;
+    return count;
+}
+
+int acc_get_device_num(acc_device_t type) {
+    int count = acc_get_num_devices(resolved(type));
+    for (int number = 0; number < count; number++)
+        if (nth_of_type(number, resolved(type)) == __offcc_acc_device()) return number;
+    return count ? 0 : -1;
+}
+
+void acc_set_device_num(int number, acc_device_t type) {
+    chosen = existing(number, type);
+}
+
+void acc_set_device_type(acc_device_t type) {
+    acc_set_device_num(acc_get_device_num(type), type);
+}
+
+static size_t bytes_in(enum table table, int device) {
+    size_t bytes = 0;
+    fact_list all = __offcc_acc_facts(table, device, NULL, SIZE_MAX);
+    for (size_t i = 0; i < all.count; i++)
+        bytes += all.items[i].count;
+    free(all.items);
+    return bytes;
+}
+
+size_t acc_get_property(int number, acc_device_t type, acc_device_property_t property) {
+    int device = nth_of_type(number, resolved(type));
+    if (property == acc_property_shared_memory_support) return device == HOST;
+    if (device < 0 || (property != acc_property_memory && property != acc_property_free_memory)) return 0;
+    size_t used =
+        property == acc_property_memory ? 0 : bytes_in(MAPPINGS, device) + bytes_in(ALLOCATIONS, device);
+    return devices[device].memory > used ? devices[device].memory - used : 0;
+}
+
+const char *acc_get_property_string(int number, acc_device_t type, acc_device_property_t property) {
+    int device = nth_of_type(number, resolved(type));
+    if (device == UNCHOSEN) return NULL;
+    if (property == acc_property_name) return device == HOST ? "host" : devices[device].name;
+    if (property == acc_property_vendor && device != HOST)
+        return devices[device].type == acc_device_nvidia ? "NVIDIA" : "AMD";
+    return property == acc_property_driver ? "libomptarget" : NULL;
+}
+
+/* libomptarget has started every device by now, and stops them when the program ends. */
+void acc_init_device(int number, acc_device_t type) {
+    existing(number, type);
+}
+
+void acc_init(acc_device_t type) {
+    acc_init_device(0, type);
+}
+
+void acc_shutdown_device(int number, acc_device_t type) {
+    struct __offcc_acc *operation = __offcc_acc_open(__offcc_acc_update, "acc_shutdown", 0, true);
+    ARRAY_ADD(operation->awaited, (struct awaited){existing(number, type), ALL_QUEUES});
+    __offcc_acc_start(operation);
+    __offcc_acc_close(&operation);
+}
+
+void acc_shutdown(acc_device_t type) {
+    for (int number = 0; number < acc_get_num_devices(resolved(type)); number++)
+        acc_shutdown_device(number, type);
+}
+
+int __offcc_acc_runs_on(int type) {
+    return type == (int)acc_get_device_type() ||
+           (type == acc_device_default && __offcc_acc_device() == first_choice);
+}
+
+/* These two directives may list the types of all the machines that the program is for. */
+void __offcc_acc_init(int type, const int *number) {
+    if (acc_get_num_devices(resolved((acc_device_t)type)) && number)
+        acc_init_device(*number, (acc_device_t)type);
+}
+
+void __offcc_acc_shutdown(int type, const int *number) {
+    if (!number)
+        acc_shutdown((acc_device_t)type);
+    else if (acc_get_num_devices(resolved((acc_device_t)type)))
+        acc_shutdown_device(*number, (acc_device_t)type);
+}
+
+void __offcc_acc_set(int type, const int *number) {
+    acc_set_device_num(number ? *number : acc_get_device_num((acc_device_t)type), (acc_device_t)type);
+}
+
+int acc_get_default_async(void) {
+    return default_queue;
+}
+
+void acc_set_default_async(int queue) {
+    if (queue != acc_async_noval)
+        default_queue = queue == acc_async_default ? acc_async_noval : __offcc_acc_queue(queue);
+}
+
+void __offcc_acc_set_queue(int queue) {
+    acc_set_default_async(queue);
+}
+
+int __offcc_acc_queue(int queue) {
+    if (queue < acc_async_default) __offcc_acc_fail(NULL, "%d is not the number of an OpenACC queue", queue);
+    return queue == acc_async_noval ? default_queue : queue == acc_async_default ? acc_async_noval : queue;
+}

@@ -1,0 +1,95 @@
+/* Puts an OpenMP launch on the queue of the compute construct that it stands for. Its arguments are on the
+   caller's stack, so they are copied, and with them the values of what is firstprivate. */
+#include "runtime/host/host.h"
+#include "runtime/openacc/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAP_PRIVATE = 0x80 };
+
+struct queued_launch {
+    struct __offcc_acc *operation;
+    struct launch_request request;
+    struct kernel_arguments arguments;
+    void **values; /* for each argument, its bytes at the time of the call, or null */
+};
+
+static _Thread_local struct __offcc_acc *launching;
+
+int __offcc_acc_launches(struct __offcc_acc *operation) {
+    launching = operation;
+    return __offcc_acc_is_on(operation);
+}
+
+static void *copy_of(const void *memory, size_t bytes) {
+    return memory ? memcpy(__offcc_acc_allocate(bytes), memory, bytes) : NULL;
+}
+
+static bool is_mapped(const struct kernel_arguments *arguments, uint32_t index) {
+    return !(arguments->types[index] & (MAP_LITERAL | MAP_PRIVATE));
+}
+
+static const struct item *item_at(const struct __offcc_acc *operation, const char *start, int flag) {
+    for (const struct item *item = operation->items.items;
+         item < operation->items.items + operation->items.count; item++)
+        if ((item->flags & flag) && start >= item->start && start < item->start + item->bytes) return item;
+    return NULL;
+}
+
+/* What no_create has found absent must not be copied by OpenMP's implicit map either. */
+static void settle_argument(struct queued_launch *launch, uint32_t index) {
+    struct kernel_arguments *arguments = &launch->arguments;
+    if (is_mapped(arguments, index)) {
+        const struct item *item =
+            item_at(launch->operation, arguments->pointers[index], __offcc_acc_if_present);
+        if (!item || item->is_entered) return;
+        if (launch->values[index])
+            arguments->types[index] = MAP_TARGET_PARAMETER | MAP_PRIVATE | MAP_TO;
+        else
+            arguments->sizes[index] = 0;
+    }
+    if (launch->values[index]) arguments->bases[index] = arguments->pointers[index] = launch->values[index];
+}
+
+static void run(struct task *task) {
+    struct queued_launch *launch = task->work;
+    struct kernel_arguments *arguments = &launch->arguments;
+    for (uint32_t i = 0; i < arguments->count; i++)
+        settle_argument(launch, i);
+    const struct launch_request *request = &launch->request;
+    if (request->launch(request->location, task->device, request->teams, request->thread_limit,
+                        request->region, arguments, request->facts))
+        __offcc_acc_fail(launch->operation, "the compute construct cannot run on device %d", task->device);
+    for (uint32_t i = 0; i < arguments->count; i++)
+        free(launch->values[i]);
+    void *arrays[] = {(void *)launch->values, (void *)arguments->bases, (void *)arguments->pointers,
+                      arguments->sizes, arguments->types};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+    __offcc_acc_release(launch->operation);
+    free(launch);
+}
+
+void __offcc_acc_launch(const struct launch_request *request, const struct kernel_arguments *given) {
+    struct queued_launch *launch = __offcc_acc_allocate(sizeof *launch);
+    size_t bytes = given->count * sizeof(void *);
+    *launch = (struct queued_launch){launching, *request, *given, (void **)__offcc_acc_allocate(bytes)};
+    launch->arguments.bases = (void **)copy_of((void *)given->bases, bytes);
+    launch->arguments.pointers = (void **)copy_of((void *)given->pointers, bytes);
+    launch->arguments.sizes = copy_of(given->sizes, bytes);
+    launch->arguments.types = copy_of(given->types, bytes);
+    launch->arguments.mappers = NULL;
+
+    struct task *task = __offcc_acc_task(launching, run);
+    task->work = launch;
+    for (uint32_t i = 0; i < given->count; i++) {
+        const char *start = given->pointers[i];
+        size_t size = (size_t)given->sizes[i];
+        if (is_mapped(given, i)) ARRAY_ADD(task->ranges, (struct range){.start = start, .bytes = size});
+        if (size && (is_mapped(given, i) ? item_at(launching, start, __offcc_acc_by_value) != NULL
+                                         : given->types[i] & MAP_PRIVATE))
+            launch->values[i] = copy_of(start, size);
+    }
+    __offcc_acc_submit(task);
+}

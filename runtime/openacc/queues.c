@@ -1,0 +1,176 @@
+/* Queues. All work that has not ended is in one list, in the order in which the program asked for it, and a
+   task may start once no earlier one holds it back. So no task can wait for a later one, and any host thread
+   sees the same queues. Each queue with work has a thread of its own. */
+#include "runtime/openacc/runtime.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { IDLE_SECONDS = 2 }; /* a new thread costs libomp far more than a launch does */
+
+struct worker {
+    int device, queue;
+    struct worker *next;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t progress = PTHREAD_COND_INITIALIZER;
+static struct task *pending, **pending_end = &pending;
+static struct worker *workers;
+static _Thread_local bool is_worker;
+
+static bool overlap(const struct range *range, const char *start, size_t bytes) {
+    return range->start < start + (bytes ? bytes : 1) &&
+           start < range->start + (range->bytes ? range->bytes : 1);
+}
+
+static bool is_on(const struct task *task, int device, int queue) {
+    return task->device == device && task->queue != acc_async_sync &&
+           (task->queue == queue || queue == ALL_QUEUES);
+}
+
+static bool holds_back(const struct task *earlier, const struct task *task) {
+    if (is_on(earlier, task->device, task->queue)) return true;
+    for (size_t i = 0; i < task->awaited.count; i++)
+        if (is_on(earlier, task->awaited.items[i].device, task->awaited.items[i].queue)) return true;
+    for (size_t i = 0; earlier->device == task->device && i < task->ranges.count; i++) {
+        const struct range *own = &task->ranges.items[i];
+        for (const struct range *other = earlier->ranges.items;
+             other < earlier->ranges.items + earlier->ranges.count; other++)
+            if ((other->changes || own->drains) && overlap(other, own->start, own->bytes)) return true;
+    }
+    return false;
+}
+
+static bool may_start(const struct task *task) {
+    const struct task *earlier = pending;
+    while (earlier != task && !holds_back(earlier, task))
+        earlier = earlier->next;
+    return earlier == task;
+}
+
+/* With the lock held, but for the work itself. */
+static void carry_out(struct task *task) {
+    while (!may_start(task))
+        pthread_cond_wait(&progress, &lock);
+    pthread_mutex_unlock(&lock);
+    if (task->run) task->run(task);
+    pthread_mutex_lock(&lock);
+    struct task **link = &pending;
+    while (*link != task)
+        link = &(*link)->next;
+    *link = task->next;
+    if (!*link) pending_end = link;
+    pthread_cond_broadcast(&progress);
+    free(task->awaited.items);
+    free(task->ranges.items);
+    free(task);
+}
+
+static struct task *first_on(int device, int queue) {
+    struct task *task = pending;
+    while (task && !is_on(task, device, queue))
+        task = task->next;
+    return task;
+}
+
+static void *work(void *argument) {
+    struct worker *self = argument;
+    is_worker = true;
+    pthread_mutex_lock(&lock);
+    for (;;) {
+        struct timespec deadline = {.tv_sec = time(NULL) + IDLE_SECONDS};
+        while (!first_on(self->device, self->queue) &&
+               pthread_cond_timedwait(&progress, &lock, &deadline) != ETIMEDOUT) {
+        }
+        struct task *task = first_on(self->device, self->queue);
+        if (!task) break;
+        carry_out(task);
+    }
+    struct worker **link = &workers;
+    while (*link != self)
+        link = &(*link)->next;
+    *link = self->next;
+    pthread_mutex_unlock(&lock);
+    free(self);
+    return NULL;
+}
+
+/* Arranged after the images were registered, it runs before they go. A queue's own thread exits in failure.
+ */
+static void finish_all(void) {
+    pthread_mutex_lock(&lock);
+    for (const struct task *task = pending; task && !is_worker;) {
+        bool is_queued = task->queue != acc_async_sync;
+        if (is_queued) pthread_cond_wait(&progress, &lock);
+        task = is_queued ? pending : task->next;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static void provide_worker(int device, int queue) {
+    static bool will_finish;
+    for (const struct worker *each = workers; each; each = each->next)
+        if (each->device == device && each->queue == queue) return;
+    struct worker *worker = __offcc_acc_allocate(sizeof *worker);
+    *worker = (struct worker){device, queue, workers};
+    workers = worker;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, work, worker) != 0)
+        __offcc_acc_fail(NULL, "cannot start a thread for OpenACC's queue %d", queue);
+    pthread_detach(thread);
+    if (!will_finish) will_finish = atexit(finish_all) == 0;
+}
+
+void __offcc_acc_submit(struct task *task) {
+    pthread_mutex_lock(&lock);
+    if (task->prepare) task->prepare(task);
+    *pending_end = task;
+    pending_end = &task->next;
+    if (task->queue == acc_async_sync) {
+        carry_out(task);
+    } else {
+        provide_worker(task->device, task->queue);
+        pthread_cond_broadcast(&progress);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+bool __offcc_acc_is_changing(int device, const char *start, size_t bytes) {
+    for (const struct task *task = pending; task; task = task->next)
+        for (size_t i = 0; task->device == device && i < task->ranges.count; i++)
+            if (task->ranges.items[i].changes && overlap(&task->ranges.items[i], start, bytes)) return true;
+    return false;
+}
+
+bool __offcc_acc_is_idle(int device, int queue) {
+    pthread_mutex_lock(&lock);
+    bool is_idle = !first_on(device, queue);
+    pthread_mutex_unlock(&lock);
+    return is_idle;
+}
+
+int __offcc_acc_await_any(int device, const int *queues, int count) {
+    int found = -1;
+    pthread_mutex_lock(&lock);
+    for (bool has_queue = true; has_queue && found < 0;) {
+        has_queue = false;
+        for (int i = count - 1; i >= 0; i--) {
+            if (queues[i] == acc_async_sync) continue;
+            has_queue = true;
+            if (!first_on(device, __offcc_acc_queue(queues[i]))) found = i;
+        }
+        if (has_queue && found < 0) pthread_cond_wait(&progress, &lock);
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+void __offcc_acc_settle(int device, const void *start, size_t bytes) {
+    struct task *task = __offcc_acc_allocate(sizeof *task);
+    *task = (struct task){.device = device, .queue = acc_async_sync};
+    ARRAY_ADD(task->ranges, (struct range){.start = start, .bytes = bytes});
+    __offcc_acc_submit(task);
+}

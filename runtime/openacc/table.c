@@ -1,0 +1,67 @@
+/* What libomptarget does not tell: which pointers are attached, and which host memory a device address is
+ * for. */
+#include "runtime/openacc/runtime.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static fact_list tables[TABLES];
+
+static void *checked(void *memory) {
+    if (!memory) __offcc_acc_fail(NULL, "the OpenACC runtime is out of memory");
+    return memory;
+}
+
+void *__offcc_acc_allocate(size_t size) {
+    return checked(calloc(1, size ? size : 1));
+}
+
+/* An array has room for the next power of two. */
+void *__offcc_acc_grow(void *items, size_t count, size_t size) {
+    return count & (count - 1) ? items : checked(realloc(items, (count ? 2 * count : 1) * size));
+}
+
+static size_t first_from(const fact_list *facts, int device, const char *host) {
+    size_t low = 0, high = facts->count;
+    while (low < high) {
+        const struct fact *middle = &facts->items[low + (high - low) / 2];
+        if (middle->device < device ||
+            (middle->device == device && (uintptr_t)middle->host < (uintptr_t)host))
+            low = (size_t)(middle - facts->items) + 1;
+        else
+            high = (size_t)(middle - facts->items);
+    }
+    return low;
+}
+
+void __offcc_acc_note(enum table table, struct fact fact) {
+    fact_list *facts = &tables[table];
+    pthread_mutex_lock(&lock);
+    size_t at = first_from(facts, fact.device, fact.host);
+    bool is_known =
+        at < facts->count && facts->items[at].device == fact.device && facts->items[at].host == fact.host;
+    if (fact.count && !is_known) {
+        ARRAY_ADD(*facts, fact);
+        memmove(&facts->items[at + 1], &facts->items[at], (facts->count - 1 - at) * sizeof fact);
+    }
+    if (fact.count)
+        facts->items[at] = fact;
+    else if (is_known)
+        memmove(&facts->items[at], &facts->items[at + 1], (--facts->count - at) * sizeof fact);
+    pthread_mutex_unlock(&lock);
+}
+
+fact_list __offcc_acc_facts(enum table table, int device, const char *start, size_t bytes) {
+    const fact_list *facts = &tables[table];
+    fact_list found = {0};
+    pthread_mutex_lock(&lock);
+    for (size_t at = first_from(facts, device, start); at < facts->count; at++) {
+        if (facts->items[at].device != device || (uintptr_t)facts->items[at].host - (uintptr_t)start >= bytes)
+            break;
+        ARRAY_ADD(found, facts->items[at]);
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
+}
