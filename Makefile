@@ -85,6 +85,8 @@ lint-tidy: $(addprefix tidy/,$(filter-out $(TIDY_ELSEWHERE),$(filter %.c %.cpp,$
 tidy/tests/%: TIDY_FLAGS += -fopenmp -Wno-conversion
 tidy/tests/programs/twice/%: TIDY_FLAGS += -DNAME=doubled -DFACTOR=2
 tidy/tests/cuda/%: TIDY_FLAGS += -DPREFIX=cuda
+tidy/tests/openacc/%: TIDY_FLAGS += -isystem runtime/include/openacc -D_OPENACC=202211 -Wno-source-uses-openacc
+tidy/tests/bench/%: TIDY_FLAGS += -Wno-source-uses-openacc
 tidy/docs/%: TIDY_FLAGS += -fopenmp
 tidy/%.cpp: SOURCE_FLAGS := $(filter-out -std=%,$(SOURCE_FLAGS))
 tidy/%: %

@@ -140,6 +140,15 @@ void job_insert(struct arena *arena, string_list *job, const char *option) {
     *job = longer;
 }
 
+void job_append_option(struct arena *arena, string_list *job, const char *option) {
+    enum { ENDING = 3 };
+    string_list longer = {0};
+    words_add(arena, &longer, job->items, job->count - ENDING);
+    WORDS_ADD(arena, &longer, option);
+    words_add(arena, &longer, job->items + job->count - ENDING, ENDING);
+    *job = longer;
+}
+
 void job_set_action(string_list *job, const char *action) {
     for (size_t i = 2; i < job->count; i++) {
         if (!word_is_among(job->items[i], "-emit-obj -emit-llvm -emit-llvm-bc -S -fsyntax-only")) continue;

@@ -38,6 +38,9 @@ void job_remove(string_list *job, const char *option, size_t value_count);
 /* Adds an option at the front of a cc1 job. */
 void job_insert(struct arena *arena, string_list *job, const char *option);
 
+/* Adds one before its final `-x LANGUAGE FILE`, where a warning option wins over all others. */
+void job_append_option(struct arena *arena, string_list *job, const char *option);
+
 /* Replaces what a cc1 job is to produce, such as -emit-obj. */
 void job_set_action(string_list *job, const char *action);
 

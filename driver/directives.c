@@ -36,16 +36,6 @@ static string_list copy_of(struct arena *arena, const string_list *job) {
     return copy;
 }
 
-/* A job ends in `-x LANGUAGE FILE`, and a later warning option wins. */
-static void append_option(struct arena *arena, string_list *job, const char *option) {
-    enum { ENDING = 3 };
-    string_list longer = {0};
-    words_add(arena, &longer, job->items, job->count - ENDING);
-    WORDS_ADD(arena, &longer, option);
-    words_add(arena, &longer, job->items + job->count - ENDING, ENDING);
-    *job = longer;
-}
-
 static string_list job_that_warns(const struct watch *watch) {
     struct arena *arena = watch->driver->arena;
     string_list job = copy_of(arena, &watch->job);
@@ -55,8 +45,8 @@ static string_list job_that_warns(const struct watch *watch) {
         job_remove(&job, "-pedantic-errors", 0);
     }
     if (!watch->is_silenced) return job;
-    append_option(arena, &job, "-Wextra-tokens");
-    append_option(arena, &job, "-Wno-error=extra-tokens");
+    job_append_option(arena, &job, "-Wextra-tokens");
+    job_append_option(arena, &job, "-Wno-error=extra-tokens");
     return job;
 }
 
@@ -91,7 +81,7 @@ static string_list rewritten_job(const struct watch *watch) {
         job_remove(&job, done[i], 1);
     job_remove(&job, "-D?*", 0);
     for (size_t i = 0; i < COUNT_OF(spurious); i++)
-        append_option(watch->driver->arena, &job, spurious[i]);
+        job_append_option(watch->driver->arena, &job, spurious[i]);
     job_set_value(&job, "-x",
                   watch->source->argument->type->language == LANGUAGE_C ? "cpp-output" : "c++-cpp-output");
     job.items[job.count - 1] = watch->text_file;

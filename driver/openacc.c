@@ -28,6 +28,7 @@ void openacc_adapt_preprocessing(struct arena *arena, string_list *job) {
 void openacc_adapt_compilation(struct arena *arena, string_list *job) {
     job_remove(job, "-fopenacc", 0);
     job_insert(arena, job, "-fopenmp-extensions");
+    job_append_option(arena, job, "-Wno-openmp-mapping");
     job_insert(arena, job, "-fno-caret-diagnostics");
 }
 
