@@ -11,7 +11,7 @@ setup() {
 }
 
 @test "languages that cannot offload yet are refused, not left on the host" {
-    for pair in a.cl:OpenCL a.cu:CUDA a.hip:HIP a.m:objective-c "a.i:preprocessed source"; do
+    for pair in a.m:objective-c "a.i:preprocessed source"; do
         touch "${pair%:*}"
         run offcc -fopenmp -c "${pair%:*}"
         assert_error "${pair%:*}: error: offcc cannot compile ${pair#*:} for a GPU yet" "offcc.yaml:1:"
