@@ -10,6 +10,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+enum { FIRST_DEFAULT_QUEUE = INT32_MAX }; /* out of the way of those that programs number */
 enum { MOST_DEVICES = 64, UNCHOSEN = -2, CUDA_WARP_SIZE = 10, AMD_LANES = 64 };
 
 static struct device {
@@ -19,7 +20,7 @@ static struct device {
 } devices[MOST_DEVICES];
 static int device_count, first_choice;
 
-static _Thread_local int chosen = UNCHOSEN, default_queue = acc_async_noval;
+static _Thread_local int chosen = UNCHOSEN, default_queue = FIRST_DEFAULT_QUEUE;
 
 /* Other threads may be in libomptarget, so its destructors must not run. */
 void __offcc_acc_fail(const struct __offcc_acc *operation, const char *format, ...) {
@@ -218,7 +219,7 @@ int acc_get_default_async(void) {
 
 void acc_set_default_async(int queue) {
     if (queue != acc_async_noval)
-        default_queue = queue == acc_async_default ? acc_async_noval : __offcc_acc_queue(queue);
+        default_queue = queue == acc_async_default ? FIRST_DEFAULT_QUEUE : __offcc_acc_queue(queue);
 }
 
 void __offcc_acc_set_queue(int queue) {
@@ -227,5 +228,5 @@ void __offcc_acc_set_queue(int queue) {
 
 int __offcc_acc_queue(int queue) {
     if (queue < acc_async_default) __offcc_acc_fail(NULL, "%d is not the number of an OpenACC queue", queue);
-    return queue == acc_async_noval ? default_queue : queue == acc_async_default ? acc_async_noval : queue;
+    return queue == acc_async_noval ? default_queue : queue == acc_async_default ? FIRST_DEFAULT_QUEUE : queue;
 }

@@ -46,6 +46,8 @@ static void members(void) {
     CASE("members are attached, and the host's pointers stay its own");
     CHECK(vector.values == values);
     CHECK_EQUAL(values[0] * 100 + values[1] * 10 + values[3], 144);
+    acc_attach(&vector.values);
+    acc_detach(&vector.values);
 #pragma acc exit data detach(vector.values) copyout(WHOLE(values)) delete(vector)
     CHECK_EQUAL(values[5], 12);
 

@@ -92,6 +92,15 @@ void acc_detach(void **pointer);
 void acc_detach_async(void **pointer, int queue);
 void acc_detach_finalize(void **pointer);
 void acc_detach_finalize_async(void **pointer, int queue);
+#if defined(_OPENACC) && !defined(__cplusplus)
+/* Programs pass the address of any kind of pointer, which older compilers allowed. */
+#define acc_attach(pointer) acc_attach((void **)(pointer))
+#define acc_attach_async(pointer, queue) acc_attach_async((void **)(pointer), queue)
+#define acc_detach(pointer) acc_detach((void **)(pointer))
+#define acc_detach_async(pointer, queue) acc_detach_async((void **)(pointer), queue)
+#define acc_detach_finalize(pointer) acc_detach_finalize((void **)(pointer))
+#define acc_detach_finalize_async(pointer, queue) acc_detach_finalize_async((void **)(pointer), queue)
+#endif
 #define acc_pcopyin acc_copyin
 #define acc_present_or_copyin acc_copyin
 #define acc_pcreate acc_create
