@@ -5,9 +5,12 @@
 #include <ctype.h>
 #include <stdio.h>
 
+/* clang ends a line's colour only after the newline. */
 static const char *next_line(const char *line) {
     const char *end = strchrnul(line, '\n');
-    return *end ? end + 1 : end;
+    if (!*end) return end;
+    const char *past_colour = text_after(end + 1, "\033[0m");
+    return past_colour ? past_colour : end + 1;
 }
 
 static bool line_has(const char *line, const char *text) {
