@@ -29,12 +29,6 @@ string_list clang_command(struct driver *driver, const struct tool *tool, const 
     return command;
 }
 
-/* clang cannot see the terminal for itself, as we hold its output back. */
-static bool wants_colour(void) {
-    const char *terminal = getenv("TERM"), *refusal = getenv("NO_COLOR");
-    return isatty(STDERR_FILENO) && terminal && !text_is(terminal, "dumb") && !(refusal && *refusal);
-}
-
 /* Reads a line of the form ` "word" "word"`, in which a word may hold newlines. Returns its end. */
 static char *read_job(struct arena *arena, char *text, string_list *job) {
     while (text_after(text, " \"")) {
@@ -84,7 +78,8 @@ bool clang_ask_jobs(struct driver *driver, const struct tool *tool, const string
     struct arena *arena = driver->arena;
     string_list question = {0};
     WORDS_ADD(arena, &question, command->items[0], "-###");
-    if (wants_colour()) WORDS_ADD(arena, &question, "-fcolor-diagnostics");
+    /* clang cannot see the terminal for itself, as we hold its output back. */
+    if (diag_has_colour()) WORDS_ADD(arena, &question, "-fcolor-diagnostics");
     words_add(arena, &question, command->items + 1, command->count - 1);
 
     struct process process;
