@@ -2,89 +2,17 @@
 
 #include "config/base/text.h"
 #include "driver/clang_options.h"
+#include "driver/option_table.h"
 #include "driver/words.h"
 
 #include <getopt.h>
 #include <regex.h>
 #include <stdlib.h>
 
-enum option_id {
-    OPTION_ARCH,
-    OPTION_OPENMP,
-    OPTION_NO_OPENMP,
-    OPTION_OPENACC,
-    OPTION_UNIFORM,
-    OPTION_NOT_UNIFORM,
-    OPTION_CL_STD,
-    OPTION_PROFILE,
-    OPTION_DEVICE_ONLY,
-    OPTION_PRINT_PROFILE,
-    OPTION_LIST_PROFILES,
-    OPTION_EXPLAIN,
-    OPTION_REPORT,
-    OPTION_DOCTOR,
-    OPTION_PRINT_AFTER,
-    OPTION_RUN_PASS,
-    OPTION_REMARKS,
-    OPTION_SAVE_TEMPS,
-    OPTION_DRY_RUN,
-    OPTION_VERBOSE,
-    OPTION_VERSION,
-    OPTION_HELP,
-};
-
-static const struct option_row {
-    const char *spelling;
-    enum option_id id;
-    int has_value;
-    bool reaches_clang;
-    const char *value_name;
-    const char *help; /* null for another spelling of the row above */
-} option_rows[] = {
-    {"--offload-arch", OPTION_ARCH, required_argument, false, "=LIST",
-     "Compile device code for these GPUs: sm_90, gfx90a, sim, native, ..."},
-    {"-fopenmp", OPTION_OPENMP, optional_argument, true, "[=libomp]",
-     "Obey OpenMP directives; with an arch, offload target regions"},
-    {"-fno-openmp", OPTION_NO_OPENMP, no_argument, true, "", "Ignore OpenMP directives"},
-    {"-fopenacc", OPTION_OPENACC, no_argument, true, "",
-     "Obey OpenACC directives; with no arch, on the host"},
-    {"-foffload-uniform-block", OPTION_UNIFORM, no_argument, true, "", "Assume that every block is full"},
-    {"-cl-uniform-work-group-size", OPTION_UNIFORM, no_argument, true, "", NULL},
-    {"-fno-offload-uniform-block", OPTION_NOT_UNIFORM, no_argument, true, "", "Allow a partial last block"},
-    {"-cl-std", OPTION_CL_STD, required_argument, true, "=VERSION", "Take this version of OpenCL C"},
-    {"--profile", OPTION_PROFILE, required_argument, false, "=LIST",
-     "Apply these variants, built-in profiles or files; 'none' ignores offcc.yaml"},
-    {"--offload-device-only", OPTION_DEVICE_ONLY, no_argument, false, "",
-     "Write the device code alone: a code object, or with -S its assembly"},
-    {"--print-profile", OPTION_PRINT_PROFILE, no_argument, false, " [SOURCE]",
-     "Print the resolved settings, each with its origin"},
-    {"--list-profiles", OPTION_LIST_PROFILES, no_argument, false, "",
-     "List the built-in profiles and the project's variants"},
-    {"--explain", OPTION_EXPLAIN, no_argument, false, "",
-     "Say what each directive consists of, and how it was lowered"},
-    {"--report", OPTION_REPORT, optional_argument, false, "[=json]",
-     "Print each kernel's resources and occupancy, for the output or for built files"},
-    {"--doctor", OPTION_DOCTOR, no_argument, false, "", "Say what is installed, and what each target lacks"},
-    {"--print-after", OPTION_PRINT_AFTER, required_argument, false, "=PASS",
-     "Print the device IR on stderr after this pass"},
-    {"--run-pass", OPTION_RUN_PASS, required_argument, false, "=LIST",
-     "Run only these passes on one IR file, and print the result"},
-    {"-Rpass-missed", OPTION_REMARKS, required_argument, true, "=REGEX",
-     "If REGEX matches 'offcc', say what the passes left alone, and why"},
-    {"-save-temps", OPTION_SAVE_TEMPS, optional_argument, true, "[=cwd|obj]", "Keep every step's files"},
-    {"--save-temps", OPTION_SAVE_TEMPS, optional_argument, true, "[=cwd|obj]", NULL},
-    {"-###", OPTION_DRY_RUN, no_argument, true, "", "Print the commands without running them"},
-    {"-v", OPTION_VERBOSE, no_argument, true, "", "Print the commands as they run"},
-    {"--verbose", OPTION_VERBOSE, no_argument, true, "", NULL},
-    {"--version", OPTION_VERSION, no_argument, false, "", "Print the versions of clang and offcc"},
-    {"--help", OPTION_HELP, no_argument, false, "", "Print this text"},
-    {"-help", OPTION_HELP, no_argument, false, "", NULL},
-};
-
 struct parser {
     struct arena *arena;
     struct options *options;
-    struct option getopt_rows[COUNT_OF(option_rows) + 1];
+    LIST(struct option) getopt_rows;
     string_list words;
     size_t next;
     const struct source_type *forced_type; /* by -x */
@@ -95,8 +23,7 @@ void options_print_help(const struct options *options) {
            "A drop-in compiler for GPU code. Every other option goes to clang; see 'clang-22 --help'.\n\n"
            "Options:\n",
            options->is_cxx ? "offc++" : "offcc");
-    for (const struct option_row *row = option_rows, *main = row; row < option_rows + COUNT_OF(option_rows);
-         row++) {
+    for (const struct option_row *row = option_rows, *main = row; row->spelling; row++) {
         int width = printf("  %s%s", row->spelling, row->value_name);
         if (row->help) main = row;
         printf("%*s%s%s\n", 32 - width, "", row->help ? "" : "The same as ",
@@ -108,8 +35,7 @@ void options_print_help(const struct options *options) {
 /* The row that `word` spells in full. getopt would also take an abbreviation, or the wrong number of dashes,
    and so capture options of clang's. */
 static const struct option_row *row_spelled(const char *word) {
-    for (size_t i = 0; i < COUNT_OF(option_rows); i++) {
-        const struct option_row *row = &option_rows[i];
+    for (const struct option_row *row = option_rows; row->spelling; row++) {
         const char *rest = text_after(word, row->spelling);
         /* With one dash, a value that is not joined makes it some other option. */
         bool may_stand_alone = row->has_value != required_argument || word[1] == '-';
@@ -176,6 +102,9 @@ static void apply(struct parser *parser, const struct option_row *row, const cha
     case OPTION_DOCTOR:
         options->doctor = true;
         break;
+    case OPTION_TIME:
+        options->time = true;
+        break;
     case OPTION_PRINT_AFTER:
         words_add_split(parser->arena, &options->print_after, value, ',');
         break;
@@ -217,7 +146,7 @@ static bool read_our_option(struct parser *parser, const struct option_row *row)
     const char *word = parser->words.items[parser->next], *following = parser->words.items[parser->next + 1];
     const char *window[] = {"offcc", word, following, NULL};
     optind = opterr = 0;
-    int found = getopt_long_only(following ? 3 : 2, (char **)window, "+:", parser->getopt_rows, NULL);
+    int found = getopt_long_only(following ? 3 : 2, (char **)window, "+:", parser->getopt_rows.items, NULL);
     const char *value = optarg ? optarg : "";
     if (found == '?') return diag_error(COMMAND_LINE, "'%s' takes no value", row->spelling);
     if (row->has_value == required_argument && !row->reaches_clang && (found == ':' || !*value))
@@ -246,6 +175,16 @@ static const char *either_value(const struct argument *argument, const char *opt
     return value ? value : argument_value(argument, other);
 }
 
+/* What clang is told about colour holds for our diagnostics too. */
+static void note_colour(const char *word) {
+    if (word_is_among(word, "-fcolor-diagnostics -fdiagnostics-color -fdiagnostics-color=always"))
+        diag_choose_colour(COLOUR_ALWAYS);
+    else if (word_is_among(word, "-fno-color-diagnostics -fno-diagnostics-color -fdiagnostics-color=never"))
+        diag_choose_colour(COLOUR_NEVER);
+    else if (text_is(word, "-fdiagnostics-color=auto"))
+        diag_choose_colour(COLOUR_ON_TERMINAL);
+}
+
 static bool read_clang_option(struct parser *parser) {
     struct options *options = parser->options;
     const char *word = parser->words.items[parser->next];
@@ -261,6 +200,7 @@ static bool read_clang_option(struct parser *parser) {
     }
     const char *output = either_value(argument, "-o", "--output");
     if (output && !text_after(word, "-object") && !text_after(word, "-objcmt")) options->output = output;
+    note_colour(word);
     enum mode mode = clang_mode_of(word);
     if (mode > options->mode) options->mode = mode;
     options->asks_clang |= clang_answers_at_once(word);
@@ -306,11 +246,9 @@ static bool read_next(struct parser *parser) {
 bool options_parse(struct arena *arena, int count, char **words, struct options *options) {
     *options = (struct options){.is_cxx = count > 0 && strstr(path_name(words[0]), "++")};
     struct parser parser = {.arena = arena, .options = options};
-    for (size_t i = 0; i < COUNT_OF(option_rows); i++) {
-        const struct option_row *row = &option_rows[i];
-        parser.getopt_rows[i] =
-            (struct option){.name = row->spelling + strspn(row->spelling, "-"), .has_arg = row->has_value};
-    }
+    for (const struct option_row *row = option_rows; row->spelling; row++)
+        LIST_PUSH(arena, &parser.getopt_rows,
+                  {.name = row->spelling + strspn(row->spelling, "-"), .has_arg = row->has_value});
     const char *profiles = getenv("OFFCC_PROFILE");
     if (profiles && *profiles) LIST_PUSH(arena, &options->choices.profiles, profiles);
 

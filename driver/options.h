@@ -48,7 +48,7 @@ struct options {
     const char *run_passes;
     string_list print_after;
     enum report_form report;
-    bool doctor, dry_run, verbose, help, version, print_profile, list_profiles;
+    bool doctor, time, dry_run, verbose, help, version, print_profile, list_profiles;
 };
 
 bool options_parse(struct arena *arena, int count, char **words, struct options *options);

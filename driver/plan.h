@@ -67,8 +67,9 @@ void step_mark_output(struct step *step, const char *option);
 void step_print(const struct step *step);
 void plan_print(const struct plan *plan);
 
-/* Runs independent steps side by side, one for each core, and shows their output in the plan's order. After a
-   failure it still runs whatever does not depend on it. `heard` gathers the diagnostics that were shown. */
+/* Runs independent steps side by side, as many as there are slots, and shows their output in the plan's
+   order. After a failure it still runs whatever does not depend on it. `heard` gathers the diagnostics that
+   were shown. */
 struct heard;
 bool plan_run(struct workspace *workspace, struct plan *plan, struct heard *heard, bool verbose);
 

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+static const int ending_signals[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE,
+                                     SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
 static volatile sig_atomic_t caught_signal;
 
 static void note_signal(int number) {
@@ -79,6 +81,7 @@ static _Noreturn void become_child(const string_list *command, const char *input
                                    const struct process *process) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (diag_has_colour()) diag_choose_colour(COLOUR_ALWAYS);
     dup2(process->stdout_file, STDOUT_FILENO);
     dup2(process->stderr_file, STDERR_FILENO);
     int file = open(input ? input : "/dev/null", O_RDONLY);
@@ -90,13 +93,8 @@ static _Noreturn void become_child(const string_list *command, const char *input
     _exit(1);
 }
 
-/* Above the standard descriptors, even if our caller closed one of those. */
 static int open_capture(void) {
-    int file = memfd_create("offcc", MFD_CLOEXEC);
-    if (file < 0 || file > STDERR_FILENO) return file;
-    int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(file);
-    return moved;
+    return file_above_standard(memfd_create("offcc", MFD_CLOEXEC));
 }
 
 bool process_start(struct workspace *workspace, const string_list *command, const char *input,
@@ -114,6 +112,7 @@ bool process_start(struct workspace *workspace, const string_list *command, cons
     }
     setpgid(id, id); /* here too, or we might signal the group before the child has made it */
     process->id = id;
+    process->cost = timing_begin(workspace->arena, workspace->timing, path_name(words.items[0]));
     return true;
 }
 
@@ -130,8 +129,10 @@ static bool has_ended(const struct process *process) {
 }
 
 static void collect(struct arena *arena, struct process *process) {
-    while (waitpid(process->id, &process->status, 0) < 0 && errno == EINTR) {
+    struct rusage usage = {0};
+    while (wait4(process->id, &process->status, 0, &usage) < 0 && errno == EINTR) {
     }
+    timing_end(process->cost, &usage);
     process->id = 0;
     process->stdout_text = take_capture(arena, process->stdout_file, &process->stdout_size);
     process->stderr_text = take_capture(arena, process->stderr_file, NULL);
@@ -158,7 +159,7 @@ static size_t find_ended(const struct process *processes, size_t count) {
     return i;
 }
 
-size_t process_wait_any(struct arena *arena, struct process *processes, size_t count) {
+size_t process_wait_any_or_input(struct arena *arena, struct process *processes, size_t count, int file) {
     /* Signals are held back between the look and the sleep, or one that came just then would not wake us. */
     sigset_t all, before;
     sigfillset(&all);
@@ -166,15 +167,26 @@ size_t process_wait_any(struct arena *arena, struct process *processes, size_t c
     sigset_t asleep = before;
     sigdelset(&asleep, SIGCHLD);
     size_t ended = count;
-    while (!caught_signal && (ended = find_ended(processes, count)) == count)
-        sigsuspend(&asleep);
+    struct pollfd input = {.fd = file, .events = POLLIN};
+    while (!caught_signal && (ended = find_ended(processes, count)) == count && !input.revents)
+        ppoll(&input, 1, NULL, &asleep);
     sigprocmask(SIG_SETMASK, &before, NULL);
 
-    if (ended == count)
-        end_all(arena, processes, count);
-    else
+    if (ended < count)
         collect(arena, &processes[ended]);
+    else if (caught_signal)
+        end_all(arena, processes, count);
     return ended;
+}
+
+size_t process_wait_any(struct arena *arena, struct process *processes, size_t count) {
+    return process_wait_any_or_input(arena, processes, count, -1);
+}
+
+bool process_any_running(const struct process *processes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (processes[i].id) return true;
+    return false;
 }
 
 bool process_succeeded(const struct process *process) {

@@ -9,6 +9,7 @@
 struct process {
     pid_t id; /* 0 unless it is running */
     int stdout_file, stderr_file;
+    struct cost *cost;
 
     /* Once it has ended: */
     int status; /* as from waitpid */
@@ -35,6 +36,10 @@ bool process_start(struct workspace *workspace, const string_list *command, cons
    their own children included, and returns `count`. */
 size_t process_wait_any(struct arena *arena, struct process *processes, size_t count);
 
+/* Also returns `count`, ending nothing, as soon as `file` can be read. A negative one never can. */
+size_t process_wait_any_or_input(struct arena *arena, struct process *processes, size_t count, int file);
+
+bool process_any_running(const struct process *processes, size_t count);
 bool process_succeeded(const struct process *process);
 
 /* Reports how a process that did not succeed ended. `activity` reads like "compiling x.c". */

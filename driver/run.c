@@ -3,9 +3,9 @@
 #include "driver/messages.h"
 #include "driver/plan.h"
 #include "driver/process.h"
+#include "driver/slots.h"
 #include "driver/words.h"
 
-#include <sched.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,21 +16,19 @@ struct runner {
     struct plan *plan;
     struct heard *heard;
     struct process *processes; /* one for each step */
+    struct slots slots;
     size_t running, retired;
     bool verbose, has_failed;
 };
-
-static size_t core_count(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
-}
 
 static bool start_command(struct runner *runner, const struct step *step, struct process *process) {
     string_list command = {0};
     words_add(runner->arena, &command, step->command.items, step->command.count);
     for (size_t i = 0; step->names_output && i < command.count; i++)
         if (command.items[i] == step->output) command.items[i] = step->staged;
-    return process_start(runner->workspace, &command, step->input, process);
+    if (!process_start(runner->workspace, &command, step->input, process)) return false;
+    process->cost->activity = step->activity;
+    return true;
 }
 
 /* A missing tool is reported when its step retires, after what the earlier steps had to say. */
@@ -55,8 +53,9 @@ static void start(struct runner *runner, struct step *step, struct process *proc
     }
 }
 
-static void start_ready_steps(struct runner *runner, size_t cores) {
-    for (size_t i = runner->retired; i < runner->plan->steps.count && runner->running < cores; i++) {
+/* Returns false if a step is left waiting for a slot. */
+static bool start_ready_steps(struct runner *runner) {
+    for (size_t i = runner->retired; i < runner->plan->steps.count; i++) {
         struct step *step = runner->plan->steps.items[i];
         if (step->state != STEP_WAITING) continue;
         bool is_ready = true;
@@ -66,8 +65,11 @@ static void start_ready_steps(struct runner *runner, size_t cores) {
             if (earlier->state == STEP_FAILED || earlier->state == STEP_ABANDONED)
                 step->state = STEP_ABANDONED;
         }
-        if (is_ready) start(runner, step, &runner->processes[i]);
+        if (!is_ready) continue;
+        if (!slots_reserve(&runner->slots, runner->running + 1)) return false;
+        start(runner, step, &runner->processes[i]);
     }
+    return true;
 }
 
 static void advise(struct arena *arena, struct advice advice, const char *said) {
@@ -139,7 +141,7 @@ static void end(struct runner *runner, struct step *step, struct process *proces
 }
 
 bool plan_run(struct workspace *workspace, struct plan *plan, struct heard *heard, bool verbose) {
-    size_t count = plan->steps.count, cores = core_count();
+    size_t count = plan->steps.count;
     struct runner runner = {.arena = workspace->arena,
                             .workspace = workspace,
                             .plan = plan,
@@ -148,13 +150,19 @@ bool plan_run(struct workspace *workspace, struct plan *plan, struct heard *hear
                             .verbose = verbose};
     for (size_t i = 0; i < plan->stale_files.count; i++)
         unlink(plan->stale_files.items[i]);
+    slots_open(runner.arena, &runner.slots);
     while (true) {
-        if (!process_interrupted()) start_ready_steps(&runner, cores);
+        bool lacks_slot = !process_interrupted() && !start_ready_steps(&runner);
+        slots_release(&runner.slots, runner.running);
         retire_finished_steps(&runner);
         if (!runner.running) break;
-        size_t ended = process_wait_any(runner.arena, runner.processes, count);
-        if (ended == count) break;
-        end(&runner, plan->steps.items[ended], &runner.processes[ended]);
+        size_t ended = process_wait_any_or_input(runner.arena, runner.processes, count,
+                                                 lacks_slot ? runner.slots.jobserver : -1);
+        if (ended < count)
+            end(&runner, plan->steps.items[ended], &runner.processes[ended]);
+        else if (!process_any_running(runner.processes, count))
+            break;
     }
+    slots_close(&runner.slots);
     return !runner.has_failed && !process_interrupted();
 }

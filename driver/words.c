@@ -136,6 +136,13 @@ const char *path_folder(struct arena *arena, const char *path) {
     return slash == path ? "/" : arena_copy(arena, path, (size_t)(slash - path));
 }
 
+int file_above_standard(int file) {
+    if (file < 0 || file > STDERR_FILENO) return file;
+    int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(file);
+    return moved;
+}
+
 char *file_read_rest(struct arena *arena, int file, size_t *size) {
     size_t used = 0, room = 4096;
     char *text = arena_alloc(arena, room + 1);

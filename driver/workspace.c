@@ -21,7 +21,7 @@ bool workspace_open(struct arena *arena, struct workspace *workspace) {
         return diag_error(COMMAND_LINE,
                           "cannot make temporary files in '%s': %s; set TMPDIR to another folder", parent,
                           strerror(errno));
-    *workspace = (struct workspace){.arena = arena, .folder = folder};
+    *workspace = (struct workspace){.arena = arena, .folder = folder, .timing = workspace->timing};
     setenv("TMPDIR", folder, 1);
     return true;
 }

@@ -3,6 +3,7 @@
 #define OFFCC_WORKSPACE_H
 
 #include "config/base/arena.h"
+#include "driver/timing.h"
 
 #include <stdbool.h>
 
@@ -11,6 +12,7 @@ struct workspace {
     const char *folder;  /* private, under TMPDIR; the children's TMPDIR too */
     string_list staging; /* hidden folders beside outputs */
     unsigned file_count;
+    struct timing *timing; /* of the processes that work here; null without --time */
 };
 
 bool workspace_open(struct arena *arena, struct workspace *workspace);

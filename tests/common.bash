@@ -10,7 +10,7 @@ LLVM_BINDIR=${LLVM_BINDIR:-$("${LLVM_CONFIG:-llvm-config-22}" --bindir)}
 
 # Starts the test in an empty directory, with an empty TMPDIR and none of the user's settings.
 common_setup() {
-    unset "${!OFFCC_@}" "${!OMP_@}" "${!LIBOMPTARGET_@}" "${!KMP_@}"
+    unset "${!OFFCC_@}" "${!OMP_@}" "${!LIBOMPTARGET_@}" "${!KMP_@}" MAKEFLAGS
     export OMP_TARGET_OFFLOAD=mandatory
     export PATH=$PREFIX/bin:$LLVM_BINDIR:$PATH
     export TMPDIR=$BATS_TEST_TMPDIR/tmp
