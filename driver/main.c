@@ -6,12 +6,11 @@
 #include "driver/openacc.h"
 #include "driver/process.h"
 #include "driver/report.h"
+#include "driver/version.h"
 #include "driver/words.h"
 
 #include <errno.h>
 #include <string.h>
-
-#define OFFCC_VERSION "0.1.0"
 
 /* From here on there are files and children to clean up. */
 static bool start_work(struct driver *driver) {
@@ -108,6 +107,7 @@ static bool run_passes(struct driver *driver) {
 /* The profiles' flags, if one command to clang, or one to flang, can do all the work; else null. */
 static const string_list *flags_for_clang_alone(const struct driver *driver) {
     if (link_needs_runtime(driver) || driver->options.report || driver->options.explain) return NULL;
+    if (driver->options.time && (driver->sources.count || driver->links)) return NULL;
     bool is_flangs = driver->sources.count && source_is_fortran(driver->sources.items);
     if (driver->links_fortran && (!is_flangs || driver->options.is_cxx)) return NULL;
     const string_list *flags = &driver->link_flags;
@@ -163,7 +163,9 @@ int main(int count, char **words) {
     bool is_good = options_parse(&arena, count, words, &driver.options);
     driver.options.choices.find_native_gpus = native_find_gpus;
     driver.options.choices.native_context = &native;
+    if (driver.options.time) driver.workspace.timing = timing_open(&arena);
     is_good = is_good && run(&driver, &native);
+    if (driver.workspace.timing && !process_interrupted()) timing_print(driver.workspace.timing);
     workspace_close(&driver.workspace);
     arena_free(&arena);
     process_resume_signal();
