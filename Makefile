@@ -3,6 +3,8 @@
 # make demo   builds the example for real GPUs, and runs it on the simulator
 # make test   runs the bats suite, or the files in TESTS
 # make lint   runs clang-format, clang-tidy and shellcheck
+# make install, make uninstall   work on $(DESTDIR)$(PREFIX), by default /usr/local
+# make deb    packs a Debian package into build/
 #
 # Each folder's part.mk adds its own rules.
 
@@ -33,7 +35,7 @@ else
 LLVM_BINDIR := $(shell $(LLVM_CONFIG) --bindir 2>/dev/null)
 LLVM_LIBDIR := $(LLVM_BINDIR:%/bin=%/lib)
 LLVM_INCLUDEDIR := $(LLVM_BINDIR:%/bin=%/include)
-ifeq ($(LLVM_BINDIR)$(filter clean,$(MAKECMDGOALS)),)
+ifeq ($(LLVM_BINDIR)$(filter clean uninstall,$(MAKECMDGOALS)),)
 $(error cannot run $(LLVM_CONFIG); `make deps` installs it)
 endif
 
@@ -56,7 +58,7 @@ $(OBJ)/%.o: %.c
 TIDY_FLAGS := -isystem $(LLVM_INCLUDEDIR)
 TIDY_ELSEWHERE :=
 
-include $(wildcard */part.mk passes/*/part.mk runtime/*/part.mk)
+include $(wildcard */part.mk driver/*/part.mk passes/*/part.mk runtime/*/part.mk)
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
 
 demo: all

@@ -52,11 +52,9 @@ static const char *const language_names[] = {
     [LANGUAGE_OPENCL] = "opencl", [LANGUAGE_CUDA] = "cuda", [LANGUAGE_HIP] = "hip",
 };
 
-static const struct {
-    const char *name;
-    bool value;
-} switch_names[] = {{"true", true}, {"false", false}, {"yes", true},
-                    {"no", false},  {"on", true},     {"off", false}};
+const struct switch_name schema_switch_names[] = {
+    {"true", true}, {"false", false}, {"yes", true}, {"no", false}, {"on", true}, {"off", false}, {0},
+};
 
 static const char *describe(struct arena *arena, const struct node *node) {
     if (node->kind == NODE_SCALAR) return arena_format(arena, "'%.80s'", node->text);
@@ -73,9 +71,9 @@ bool schema_expect(struct arena *arena, const char *key, const struct node *node
 }
 
 bool schema_read_switch(struct arena *arena, const char *key, const struct node *node, bool *value) {
-    for (size_t i = 0; i < COUNT_OF(switch_names); i++)
-        if (strcasecmp(node->text, switch_names[i].name) == 0) {
-            *value = switch_names[i].value;
+    for (const struct switch_name *name = schema_switch_names; name->name; name++)
+        if (strcasecmp(node->text, name->name) == 0) {
+            *value = name->value;
             return true;
         }
     const string_list names = {.items = (const char *[]){"true", "false"}, .count = 2};
@@ -258,7 +256,7 @@ static bool read_value(struct arena *arena, const struct key *key, const struct 
     return false;
 }
 
-static const char *name_of_place(unsigned places) {
+const char *schema_name_of_place(unsigned places) {
     if (places & IN_PROFILE) return "at the top of a profile";
     if (places & IN_VARIANT) return "in a variant";
     if ((places & IN_FILE_RULE) && (places & IN_KERNEL_RULE)) return "in a 'files' or 'kernels' rule";
@@ -271,8 +269,8 @@ static bool check_key(struct arena *arena, const struct node *name, unsigned pla
         key++;
     if (key->places & place) return true;
     if (key->places & ~(unsigned)IN_BUILTIN)
-        return diag_error(name->origin, "'%s' belongs %s, not %s", key->name, name_of_place(key->places),
-                          name_of_place(place));
+        return diag_error(name->origin, "'%s' belongs %s, not %s", key->name,
+                          schema_name_of_place(key->places), schema_name_of_place(place));
     string_list names = {0};
     for (key = schema_keys; key->name; key++)
         if (key->places & place) LIST_PUSH(arena, &names, key->name);

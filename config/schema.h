@@ -73,9 +73,18 @@ struct cl_standard {
     const char *profile; /* the built-in profile with its defaults */
 };
 
-/* Both end in a row with no name. The first standard is that of a source that names none. */
+struct switch_name {
+    const char *name;
+    bool value;
+};
+
+/* Each ends in a row with no name. The first standard is that of a source that names none. */
 extern const struct key schema_keys[];
 extern const struct cl_standard schema_cl_standards[];
+extern const struct switch_name schema_switch_names[];
+
+/* The first of these places, as in "in a variant". */
+const char *schema_name_of_place(unsigned places);
 
 /* Checks a whole file. Other profiles and GPUs are only named in the result, not looked up. */
 struct layer *schema_read(struct arena *arena, const struct node *root, const char *folder, bool is_builtin);

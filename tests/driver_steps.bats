@@ -67,7 +67,7 @@ on_terminal() {
     echo untouched >other
     export OFFCC_PASSES
     for address in 8,9 18,19 fifo:other; do
-        MAKEFLAGS="-j9 --jobserver-auth=$address" "${THREE_GPUS[@]}" 8<other 9>>other
+        MAKEFLAGS="-j9 --jobserver-auth=$address" "${THREE_GPUS[@]}" 8<>other 9>&8
         assert_widest 1
     done
     assert_equal "$(cat other)" untouched

@@ -1,0 +1,44 @@
+# The files under share/, which come from the option and key tables; and installing and packing the whole tree.
+
+PREFIX ?= /usr/local
+DEB_FOLDER ?= $(BUILD)
+PACKAGING := driver/packaging
+SHARE := $(BUILD)/share
+GENERATE := $(OBJ)/$(PACKAGING)/generate
+
+$(GENERATE): $(call objects_of,$(PACKAGING)/*.c driver/option_table.c driver/words.c) $(CONFIG_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CONFIG_LIBS) -o $@
+
+MANUAL := $(SHARE)/man/man1/offcc.1
+COMPLETION := $(SHARE)/bash-completion/completions/offcc
+SCHEMA := $(SHARE)/offcc/offcc.schema.json
+$(MANUAL): $(PACKAGING)/offcc.1.in
+$(COMPLETION): $(PACKAGING)/completion.bash
+$(SCHEMA): $(PACKAGING)/offcc.schema.json.in
+
+# A built-in profile is a language's or else a GPU's.
+GPU_NAMES = $(basename $(notdir $(shell grep -L '^languages:' profiles/*.yaml | LC_ALL=C sort -V)))
+$(MANUAL) $(COMPLETION) $(SCHEMA): $(GENERATE) $(wildcard profiles/*.yaml)
+	@mkdir -p $(@D)
+	@$(GENERATE) $(GPU_NAMES) <$(filter $(PACKAGING)/%,$^) >$@
+
+all: $(SCHEMA) $(SHARE)/man/man1/offc++.1 $(SHARE)/bash-completion/completions/offc++
+$(SHARE)/man/man1/offc++.1: | $(MANUAL)
+	ln -sf offcc.1 $@
+$(SHARE)/bash-completion/completions/offc++: | $(COMPLETION)
+	ln -sf offcc $@
+
+# The paths travel in the environment, where no character of theirs needs quoting.
+.PHONY: install uninstall deb
+install uninstall: export PREFIX := $(PREFIX)
+install uninstall: export DESTDIR := $(DESTDIR)
+
+install: all
+	@$(PACKAGING)/install add $(BUILD)
+
+uninstall:
+	@$(PACKAGING)/install remove
+
+deb: all
+	@$(PACKAGING)/make-deb $(BUILD) "$(DEB_FOLDER)" $(shell cut -s -d'"' -f2 driver/version.h) \
+	    $(firstword $(subst ., ,$(shell $(LLVM_CONFIG) --version)))
