@@ -153,6 +153,10 @@ static struct step *add_front_end(struct offload *offload, string_list job,
             if (words_contain(host, "-sys-header-deps")) job_insert(offload->arena, &job, "-sys-header-deps");
         }
         job_set_value(&job, "-dependency-file", part);
+        /* The caller's job shares these words, and must keep its length. */
+        string_list shared = job;
+        job = (string_list){0};
+        words_add(offload->arena, &job, shared.items, shared.count);
         job_remove(&job, "-MP", 0);
     }
     struct step *step =
