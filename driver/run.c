@@ -106,6 +106,12 @@ static bool is_first_to_lack_tool(const struct runner *runner, const struct step
     return lacks_tool(step);
 }
 
+/* An object with no dependency file would pass for up to date, whichever header changed. */
+static void withdraw_described(const struct step *merge) {
+    for (size_t i = 0; i < merge->after.count; i++)
+        if (merge->after.items[i]->output) workspace_withdraw(merge->after.items[i]->output);
+}
+
 static void retire(struct runner *runner, struct step *step, const struct process *process) {
     bool is_good = step->state == STEP_DONE;
     if (is_good && step->act)
@@ -117,6 +123,7 @@ static void retire(struct runner *runner, struct step *step, const struct proces
     if (is_good && step->staged && !step->holds_output)
         is_good = workspace_publish(runner->workspace, step->staged, step->output);
     if (!is_good && step->output) workspace_withdraw(step->output);
+    if (!is_good && step->depfile) withdraw_described(step);
     runner->has_failed |= !is_good;
 }
 
