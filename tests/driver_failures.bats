@@ -137,3 +137,46 @@ END
     run -0 timeout 30 offcc --offload-arch=gfx90a,gfx942 -c kernel.c
     assert_output $'first\nsecond'
 }
+
+@test "a disk that fills at any step leaves no output" {
+    # The limit is in KiB. A write beyond it fails as one to a full disk does, once the signal is ignored.
+    for limit in 1 8 16; do
+        run bash -c "trap '' XFSZ; ulimit -f $limit; exec offcc -MD kernel.c -o program"
+        assert_error "error"
+        assert_matches "File too large|File size limit exceeded"
+        refute_file program
+    done
+}
+
+@test "an output that is a folder, or lies where nobody may write, is an error" {
+    mkdir folder
+    run offcc -c kernel.c -o folder
+    assert_error "cannot write 'folder': Is a directory"
+    run offcc kernel.c -o kernel.c/program
+    assert_error "cannot write 'kernel.c/program': Not a directory"
+    run offcc -MD -MF folder -c kernel.c
+    assert_error "cannot write 'folder'"
+    assert_files folder kernel.c offcc.yaml
+}
+
+@test "a crash in the passes or the linker is reported, and leaves no output" {
+    # shellcheck disable=SC2016 # the tool expands it
+    crashing=$(write_tool crashing <<<'ulimit -c 0; while (($#)); do [[ $1 != -o ]] || echo half >"$2"; shift; done; kill -SEGV $$')
+    OFFCC_PASSES=$crashing run offcc -c kernel.c
+    assert_error "crashing was killed by signal 11 (Segmentation fault) while compiling kernel.c for gfx90a"
+    run offcc --ld-path="$crashing" kernel.c
+    assert_error "crashing was killed by signal 11 (Segmentation fault) while linking"
+    assert_files kernel.c offcc.yaml
+}
+
+@test "a truncated object is an error that names it" {
+    offcc -c kernel.c
+    for size in 20 64 1000 -1; do
+        head -c "$size" kernel.o >short.o
+        for profile in none gfx90a; do
+            run offcc "--profile=$profile" short.o
+            assert_error short.o
+        done
+    done
+    assert_files kernel.c kernel.o offcc.yaml short.o
+}
