@@ -76,6 +76,7 @@ static acc_device_t type_named(const char *name) {
 
 /* libomptarget starts each device's unique id with the name of its plugin. */
 static void survey(void) {
+    __tgt_rtl_init(); /* in a program with no device code, nothing else has */
     int count = omp_get_num_devices(), ordinal = 0;
     for (; device_count < count && device_count < MOST_DEVICES; device_count++) {
         const char *id = omp_get_uid_from_device(device_count);
@@ -228,5 +229,7 @@ void __offcc_acc_set_queue(int queue) {
 
 int __offcc_acc_queue(int queue) {
     if (queue < acc_async_default) __offcc_acc_fail(NULL, "%d is not the number of an OpenACC queue", queue);
-    return queue == acc_async_noval ? default_queue : queue == acc_async_default ? FIRST_DEFAULT_QUEUE : queue;
+    return queue == acc_async_noval     ? default_queue
+           : queue == acc_async_default ? FIRST_DEFAULT_QUEUE
+                                        : queue;
 }

@@ -45,7 +45,7 @@ static void settle_argument(struct queued_launch *launch, uint32_t index) {
             item_at(launch->operation, arguments->pointers[index], __offcc_acc_if_present);
         if (!item || item->is_entered) return;
         if (launch->values[index])
-            arguments->types[index] = MAP_TARGET_PARAMETER | MAP_PRIVATE | MAP_TO;
+            arguments->types[index] = (arguments->types[index] & MAP_TARGET_PARAMETER) | MAP_PRIVATE | MAP_TO;
         else
             arguments->sizes[index] = 0;
     }

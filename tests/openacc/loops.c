@@ -93,10 +93,10 @@ static void add_one(int *values) {
         values[i]++;
 }
 
-static int where(void) {
+__attribute__((unused)) static int where(void) {
     return 0;
 }
-static int on_device(void) {
+__attribute__((unused)) static int on_device(void) {
     return 1;
 }
 #pragma acc routine(where) seq bind(on_device)
@@ -122,7 +122,22 @@ static void routines(void) {
     CHECK_EQUAL(bound * 10 + is_on_device, 11 * ON_DEVICE);
 }
 
+static void private_subarrays(int length) {
+    int values[COLUMNS] = {0, 7}, *own = values, *first = values;
+#pragma acc parallel loop private(own[0 : length]) firstprivate(first[1 : length - 1]) num_gangs(3)
+    for (int row = 0; row < ROWS; row++) {
+#pragma acc loop vector
+        for (int i = 0; i < length; i++)
+            own[i] = row + i;
+        sums[row] = own[length - 1] + first[1];
+    }
+    CASE("private subarrays whose length varies");
+    CHECK_EACH(ROWS, sums[at], at + length - 1 + 7);
+    CHECK_EQUAL(values[length - 1], 0);
+}
+
 int main(void) {
+    private_subarrays(COLUMNS);
     nests();
     several_loops();
     routines();

@@ -174,9 +174,11 @@ static bool declare_privates(struct kernel *kernel, string_list *code) {
                 item->text);
         if (!is_first && (kernel->compute->is_loop || !text_is(item->clause->name, "private"))) continue;
         if (!sharing_declare_private(translation, kernel->compute, item, code)) return false;
-        if (is_first)
-            EMIT(translation, code, "__builtin_memcpy(__acc_own_%s, __acc_first_%s, sizeof __acc_own_%s);",
-                 item->object, item->object, item->object);
+        if (!is_first) continue;
+        const char *name = item->object, *lower, *length;
+        operation_bounds(translation->arena, name, item->sections.items[0], &lower, &length);
+        EMIT(translation, code, "__builtin_memcpy(__acc_own_%s, __acc_first_%s, (%s) * sizeof *%s);", name,
+             name, length, name);
     }
     return true;
 }

@@ -75,6 +75,10 @@ static inline bool construct_is_compute(const struct construct *construct) {
     return construct->kind <= ACC_KERNELS;
 }
 
+static inline bool construct_is_loop(const struct construct *construct) {
+    return construct->is_loop;
+}
+
 /* The first clause with one of these names, in any group; or null. */
 const struct acc_clause *construct_clause(const struct construct *construct, const char *names);
 

@@ -156,7 +156,14 @@ static bool is_reduced(struct translation *translation, const struct construct *
     return false;
 }
 
+static bool is_allocated(struct translation *translation, const struct construct *loop,
+                         const struct item *item) {
+    return text_is(item->clause->name, "private") && sharing_has_varying_size(translation, loop, item);
+}
+
 static bool changes_gangs_own(struct translation *translation, const struct construct *loop) {
+    FOR_EACH_OF (const struct item, item, loop->items)
+        if (is_allocated(translation, loop, item)) return true;
     const struct construct *compute = compute_of(loop);
     variable_list used = sharing_used_from_outside(translation, loop->statement->start, loop->end);
     FOR_EACH_OF (struct variable *, each, used) {
@@ -218,7 +225,6 @@ void loop_map(struct translation *translation, struct construct *loop) {
         (construct_clause(loop, "gang") || (!asks_for_threads && !has_inner_loop(translation, loop, "gang")));
     bool is_innermost =
         !has_inner_loop(translation, loop, NULL) && !calls_parallel_routine(translation, loop->statement);
-    /* A gang loop cannot be nested in a parallel region. */
     loop->has_threads = !construct_around(loop, has_threads) &&
                         (asks_for_threads || (is_innermost && !changes_gangs_own(translation, loop)));
     if (!loop->has_gangs && !loop->has_threads)
@@ -230,7 +236,8 @@ static bool declare_privates(struct translation *translation, struct construct *
     string_list code = {0};
     EMIT(translation, &code, "{");
     FOR_EACH_OF (const struct item, item, loop->items)
-        if (text_is(item->clause->name, "private") && !is_counter(translation, loop, body, item->variable) &&
+        if (text_is(item->clause->name, "private") && !is_allocated(translation, loop, item) &&
+            !is_counter(translation, loop, body, item->variable) &&
             !sharing_declare_private(translation, loop, item, &code))
             return false;
     FOR_EACH_OF (struct variable *, each, loop->privatized) {
@@ -250,6 +257,22 @@ static bool declare_privates(struct translation *translation, struct construct *
     return true;
 }
 
+/* A gang runs its iterations one after another, so one copy serves them all. */
+static bool allocate_privates(struct translation *translation, struct construct *loop, string_list *code) {
+    FOR_EACH_OF (const struct item, item, loop->items) {
+        if (!is_allocated(translation, loop, item)) continue;
+        if (loop->has_threads || construct_around(loop, construct_is_loop))
+            return diag_error(source_locate(translation->arena, loop->pragma, "private"),
+                              "offcc cannot take '%s' in an OpenACC private clause on a worker, vector or "
+                              "inner loop; the subarray's length must be a constant",
+                              item->text);
+        EMIT(translation, code, "{");
+        emit_closing(translation, loop->end, "}");
+        if (!sharing_declare_private(translation, loop, item, code)) return false;
+    }
+    return true;
+}
+
 static const char *static_chunk(struct arena *arena, const struct construct *loop) {
     const struct acc_clause *gang = construct_clause(loop, "gang");
     string_list parts = syntax_split(arena, gang && gang->arguments && !gang->group ? gang->arguments : "");
@@ -266,7 +289,9 @@ bool loop_translate(struct translation *translation, struct construct *loop, str
     size_t depth;
     if (!is_for(loop->statement))
         return diag_error(loop->pragma->origin, "an OpenACC loop directive must be followed by a 'for' loop");
-    if (!declare_privates(translation, loop, innermost_body(translation, loop, &depth))) return false;
+    if (!allocate_privates(translation, loop, code) ||
+        !declare_privates(translation, loop, innermost_body(translation, loop, &depth)))
+        return false;
     if (loop->why_in_order) {
         emit_note(translation, loop,
                   arena_format(translation->arena, "the loop runs in order, because %s", loop->why_in_order));

@@ -25,16 +25,12 @@ const struct item *sharing_visible_item(const struct construct *construct, const
     return NULL;
 }
 
-static bool is_loop(const struct construct *construct) {
-    return construct->is_loop;
-}
-
 /* The result of an outermost loop's reduction is of no use to anyone in a gang's own copy. */
 static bool is_reduced_for_host(struct translation *translation, const struct construct *compute,
                                 const struct variable *variable) {
     FOR_EACH_CONSTRUCT (each, translation) {
         bool is_outermost = each == compute || (construct_around(each, construct_is_compute) == compute &&
-                                                !construct_around(each, is_loop));
+                                                !construct_around(each, construct_is_loop));
         if (is_outermost && construct_item(each, "reduction", variable)) return true;
     }
     return false;
@@ -126,7 +122,25 @@ static bool refuse(struct translation *translation, const struct construct *cons
                       remedy);
 }
 
-/* Of an array, the whole is made private. */
+static bool varies(struct translation *translation, const struct construct *construct,
+                   const char *expression) {
+    for (const char *at = expression; *at; at = syntax_token_end(at)) {
+        const struct variable *variable = tree_variable(
+            &translation->tree, syntax_trim(translation->arena, at, syntax_token_end(at)), construct->start);
+        if (variable && !variable->is_constant) return true;
+    }
+    return false;
+}
+
+bool sharing_has_varying_size(struct translation *translation, const struct construct *construct,
+                              const struct item *item) {
+    if (item->variable && item->variable->shape == SHAPE_ARRAY) return false;
+    return item->sections.count &&
+           varies(translation, construct, syntax_find(item->sections.items[0], ':') + 1);
+}
+
+/* Of an array, the whole is made private. clang has no variable-length arrays for NVIDIA, so a subarray of
+   varying size is allocated, and lasts until the kernel ends. */
 bool sharing_declare_private(struct translation *translation, const struct construct *construct,
                              const struct item *item, string_list *code) {
     const char *name = item->object, *lower, *length;
@@ -139,20 +153,14 @@ bool sharing_declare_private(struct translation *translation, const struct const
     if (item->sections.count > 1)
         return refuse(translation, construct, item, "a pointer's subarray must have one dimension");
     operation_bounds(translation->arena, name, item->sections.items[0], &lower, &length);
-    EMIT(translation, code,
-         "__typeof_unqual__(*%s) __acc_own_%s[%s]; __typeof__(&*%s) %s = __acc_own_%s - (%s);", name, name,
-         length, name, name, name, lower);
+    const char *element = arena_format(translation->arena, "__typeof_unqual__(*%s)", name);
+    if (sharing_has_varying_size(translation, construct, item))
+        EMIT(translation, code, "%s *__acc_own_%s = (%s *)__builtin_alloca((%s) * sizeof *%s);", element,
+             name, element, length, name);
+    else
+        EMIT(translation, code, "%s __acc_own_%s[%s];", element, name, length);
+    EMIT(translation, code, "__typeof__(&*%s) %s = __acc_own_%s - (%s);", name, name, name, lower);
     return true;
-}
-
-static bool varies(struct translation *translation, const struct construct *construct,
-                   const char *expression) {
-    for (const char *at = expression; *at; at = syntax_token_end(at)) {
-        const struct variable *variable = tree_variable(
-            &translation->tree, syntax_trim(translation->arena, at, syntax_token_end(at)), construct->start);
-        if (variable && !variable->is_constant) return true;
-    }
-    return false;
 }
 
 bool sharing_add_reduction(struct translation *translation, const struct construct *construct,

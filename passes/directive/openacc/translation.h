@@ -73,6 +73,8 @@ bool sharing_changes_only_copies(struct translation *translation, const struct c
                                  const struct variable *variable);
 const char *sharing_default(const struct construct *construct);
 bool sharing_check_default_none(struct translation *translation, const struct construct *compute);
+bool sharing_has_varying_size(struct translation *translation, const struct construct *construct,
+                              const struct item *item);
 bool sharing_declare_private(struct translation *translation, const struct construct *construct,
                              const struct item *item, string_list *code);
 bool sharing_add_reduction(struct translation *translation, const struct construct *construct,
