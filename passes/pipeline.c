@@ -53,6 +53,7 @@ static const struct pass {
     {"clocks", STAGE_FINISH, ALL, mend_library_clocks, NULL,
      "Have old libraries read clocks as any chip can"},
     {"optimize", STAGE_FINISH, ALL, NULL, target_optimize, "Run LLVM's optimizer"},
+    {"barriers", STAGE_FINISH, OPENMP, remove_idle_barriers, NULL, "Remove the barriers that order nothing"},
     {"simulate", STAGE_FINISH, ALL, NULL, target_simulate, "Turn a simulator's code into host code"},
 };
 

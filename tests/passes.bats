@@ -54,6 +54,20 @@ device_code() {
     done
 }
 
+@test "the benchmark kernels keep within their registers and code size" {
+    require_ptxas
+    run -0 offcc -fopenmp -O3 --offload-arch=sm_90,gfx90a -c "$TESTS/bench/kernels.c" --report=json
+    figures() { jq "[.. | objects | select(.gpu == \"$1\" and has(\"registers\")) | .$2] | $3" <<<"$output"; }
+    assert_equal "$(figures sm_90 registers 'length == 6 and max <= 32')" true
+    assert_equal "$(figures gfx90a registers 'add <= 118')" true
+    assert_equal "$(figures gfx90a code_bytes 'add | . > 0 and . <= 7500')" true
+}
+
+@test "a kernel with one parallel loop has no barrier" {
+    run -0 device_code -O2 --offload-arch=sm_90 -S "$TESTS/bench/kernels.c" -o -
+    assert_equal "$(awk '/\.entry/ { name = $3 } /bar.*sync/ { seen[name] } END { print length(seen) }' <<<"$output")" 3
+}
+
 @test "remarks say why a loop or a kernel was left slower" {
     run -0 device_code -O2 --offload-arch=sim -c "$TESTS/ir/loops_kept.c" -o out -Rpass-missed=offcc
     assert_contains "a loop in 'dynamic' keeps clang's schedule, because the loop that its threads share" \
@@ -61,7 +75,7 @@ device_code() {
     run -0 device_code -O0 -g --offload-arch=sim -c "$TESTS/ir/loops.c" -o out -Rpass-missed=offcc
     assert_matches "loops.c:[0-9]+:[0-9]+: remark: a loop in 'combined' .* a debugger"
     run -0 device_code --offload-arch=sim -c "$TESTS/ir/sharing.c" -o out -Rpass-missed=offcc
-    assert_matches "'written_by_threads' at line [0-9]+ starts on one thread .* share a local variable"
+    assert_matches "'side_effects' at line [0-9]+ starts on one thread .* atomic or volatile"
     run -0 device_code -O2 --offload-arch=sim -c "$TESTS/ir/loops_kept.c" -o out
     assert_output ""
 }
@@ -73,6 +87,20 @@ device_code() {
     run offcc -fopenmp --offload-arch=sm_90 -c a.c
     assert_error "a.c:2:" "variable length"
     refute_file a.o
+}
+
+@test "lastprivate of a counter whose bounds use an outer one is refused" {
+    nest() {
+        printf 'int last(void) {\nint i, j;\n#pragma omp target parallel for collapse(2) lastprivate(%s)\n' "$1"
+        printf 'for (i = 0; i < 9; i++)\nfor (j = i; j < 12; j++);\nreturn %s;\n}\n' "$1"
+    }
+    nest j >a.c
+    run offcc -fopenmp --offload-arch=sim -c a.c
+    assert_error "a loop in 'last'" "lastprivate counter"
+    run offcc -fopenmp --offload-arch=gfx90a -c a.c
+    assert_error "a loop in 'last'" "lastprivate counter"
+    nest i >a.c
+    run -0 offcc -fopenmp --offload-arch=sim -c a.c
 }
 
 # write_region HOST DEVICE: a.c has a region with one statement for each side.

@@ -140,6 +140,12 @@ static void visit(struct flow *flow, LLVMValueRef user, unsigned operand, enum r
     }
 }
 
+LLVMValueRef flow_base(LLVMValueRef pointer) {
+    while (ir_opcode(pointer) == LLVMAddrSpaceCast || ir_opcode(pointer) == LLVMGetElementPtr)
+        pointer = LLVMGetOperand(pointer, 0);
+    return pointer;
+}
+
 struct usage flow_of(const struct map *holder_blocks, LLVMValueRef slot) {
     struct flow flow = {.holder_blocks = holder_blocks};
     follow(&flow, slot, RUN_BY_OWNER);
@@ -152,6 +158,9 @@ struct usage flow_of(const struct map *holder_blocks, LLVMValueRef slot) {
                 operand++;
             bool by_holder =
                 pointer.runner == RUN_BY_REGION && map_get(holder_blocks, LLVMGetInstructionParent(user));
+            bool stores = LLVMIsAStoreInst(user) ? operand == 1 : LLVMIsAMemIntrinsic(user) && operand == 0;
+            flow.usage.is_stored_by_address |=
+                stores && pointer.runner == RUN_BY_OWNER && flow_base(pointer.value) != slot;
             visit(&flow, user, operand, by_holder ? RUN_BY_HOLDER : pointer.runner);
         }
     }
@@ -159,9 +168,9 @@ struct usage flow_of(const struct map *holder_blocks, LLVMValueRef slot) {
     return flow.usage;
 }
 
-struct map flow_holder_blocks(struct unit *unit) {
+struct map flow_holder_blocks(struct unit *unit, const char *reduction) {
     struct map all = {0};
-    value_list calls = ir_calls_to(unit, REDUCE_THREADS_CALL);
+    value_list calls = ir_calls_to(unit, reduction);
     FOR_EACH_ITEM (call, calls) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(call));
         if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch)) continue;

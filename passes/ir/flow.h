@@ -15,11 +15,15 @@ enum runner {
 
 struct usage {
     bool reads[RUNNERS], writes[RUNNERS];
-    bool escapes; /* to where it cannot be followed */
+    bool is_stored_by_address; /* by its owner, through a pointer that might also point elsewhere */
+    bool escapes;              /* to where it cannot be followed */
 };
 
-/* The blocks of the module in which RUN_BY_REGION becomes RUN_BY_HOLDER. */
-struct map flow_holder_blocks(struct unit *unit);
+/* The blocks of the module that only the holder of a result runs, after a call of this name. */
+struct map flow_holder_blocks(struct unit *unit, const char *reduction);
+
+/* Without casts and offsets. */
+LLVMValueRef flow_base(LLVMValueRef pointer);
 
 struct usage flow_of(const struct map *holder_blocks, LLVMValueRef slot);
 

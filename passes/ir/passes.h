@@ -26,6 +26,9 @@ bool pass_context(struct unit *device);
 /* Once the vendor's libraries are. */
 bool mend_library_clocks(struct unit *device);
 
+/* After optimization. */
+bool remove_idle_barriers(struct unit *device);
+
 /* On one source's unoptimized host code, in this order. */
 bool launch_name_kernels(struct unit *host); /* sets host->id */
 bool launch_through_runtime(struct unit *host);

@@ -2,17 +2,21 @@
    under it. clang moves many locals to the heap that need not go, and in SPMD kernels misses some that must.
    This pass puts them all on the stack, and marks those that a region can see for the `locals` pass.
 
-   In an SPMD kernel every thread runs the code outside regions, on its own copy of each local. A kernel in
-   which that could show is made generic, where one thread runs that code. */
+   In an SPMD kernel every thread runs the code outside regions, on its own copy of each local. Where that
+   could show, the stores are guarded (guard.h); and where they cannot be, the kernel is generic: one thread
+   runs that code. */
 #include "passes/ir/sharing.h"
 
 #include "config/base/text.h"
 #include "passes/ir/environment.h"
 #include "passes/ir/flow.h"
 #include "passes/ir/graph.h"
+#include "passes/ir/guard.h"
 #include "passes/ir/launch.h"
 #include "passes/ir/loop.h"
+#include "passes/ir/notes.h"
 #include "passes/ir/passes.h"
+#include "passes/ir/reduction.h"
 
 /* A copy for each thread of anything larger costs more than a generic kernel does. */
 enum { LARGEST_COPIED_LOCAL = 1024 };
@@ -20,6 +24,7 @@ enum { LARGEST_COPIED_LOCAL = 1024 };
 struct sharing {
     struct unit *device;
     struct graph graph;
+    struct map holder_blocks;
     struct map usages; /* of the marked slots */
 };
 
@@ -88,12 +93,11 @@ static bool is_seen_by_region(const struct usage *usage) {
 static void mark_slots(struct sharing *sharing) {
     struct unit *device = sharing->device;
     struct functions functions = may_start_regions(sharing);
-    struct map holder_blocks = flow_holder_blocks(device);
     LLVMValueRef mark = LLVMMetadataAsValue(device->context, LLVMMDNodeInContext2(device->context, NULL, 0));
     FOR_EACH_ITEM (function, functions.list)
         FOR_EACH_INSTRUCTION (slot, function) {
             if (!LLVMIsAAllocaInst(slot)) continue;
-            struct usage usage = flow_of(&holder_blocks, slot);
+            struct usage usage = flow_of(&sharing->holder_blocks, slot);
             if (!is_seen_by_region(&usage)) continue;
             LLVMSetMetadata(slot, mark_kind(device), mark);
             map_set(&device->arena, &sharing->usages, slot,
@@ -112,42 +116,89 @@ static enum treatment treatment_of(const struct usage *usage, uint64_t size) {
     return usage->writes[RUN_BY_HOLDER] && others_read ? NEEDS_MAIN_THREAD : COPY_FOR_EACH_THREAD;
 }
 
-/* Null if all threads can run the code outside regions; `for_the_team` then has the slots to make one of. */
-static const char *need_for_main_thread(struct sharing *sharing, LLVMValueRef kernel,
-                                        value_list *for_the_team) {
+/* clang takes a kernel for SPMD when all that it has outside regions is of its own making. */
+static bool is_spmd_as_it_is(struct sharing *sharing, const struct functions *own, value_list *for_the_team) {
     struct arena *arena = &sharing->device->arena;
-    struct functions outside = graph_reach(&sharing->graph, kernel, OUTSIDE_REGIONS), own = {0};
-    FOR_EACH_ITEM (function, outside.list)
-        if (text_after(symbol_name(function), symbol_name(kernel))) functions_add(arena, &own, function);
-    if (!functions_calls(arena, &own, REGION_CALL).count) return "it has no parallel construct";
-    value_list loops = functions_calls(arena, &own, LOOP_TEAMS_INIT);
+    value_list loops = functions_calls(arena, own, LOOP_TEAMS_INIT);
     FOR_EACH_ITEM (init, loops)
-        if (!loop_inner_region(arena, init)) return "its loop is shared among teams alone";
-
-    FOR_EACH_ITEM (function, own.list)
+        if (!loop_inner_region(arena, init)) return false;
+    FOR_EACH_ITEM (function, own->list)
         FOR_EACH_INSTRUCTION (slot, function) {
             const struct usage *usage = map_get(&sharing->usages, slot);
             if (!usage) continue;
             enum treatment treatment = treatment_of(usage, ir_slot_size(sharing->device, slot));
-            if (treatment == NEEDS_MAIN_THREAD) return "its threads share a local variable";
+            if (treatment == NEEDS_MAIN_THREAD) return false;
             if (treatment == ONE_FOR_THE_TEAM) LIST_PUSH(arena, for_the_team, slot);
         }
-    return NULL;
+    return true;
 }
 
-static bool check_spmd_kernel(struct sharing *sharing, LLVMValueRef kernel) {
-    struct unit *device = sharing->device;
-    value_list for_the_team = {0};
-    const char *reason = need_for_main_thread(sharing, kernel, &for_the_team);
-    if (reason) {
-        environment_set(environment_of(device, kernel), ENVIRONMENT_MODE, MODE_GENERIC);
-        struct kernel_source source = launch_kernel_source(&device->arena, symbol_name(kernel));
-        if (device->remarks)
-            diag_remark((struct origin){.file = module_source(device->module)},
-                        "the target region in '%s' at line %u starts on one thread of each team, because %s",
-                        source.function, source.line, reason);
-        return true;
+static bool is_filled_by_call(struct arena *arena, LLVMValueRef pointer) {
+    value_list users = ir_accesses(arena, pointer);
+    FOR_EACH_ITEM (user, users) {
+        if (LLVMIsAGetElementPtrInst(user) && is_filled_by_call(arena, user)) return true;
+        if (ir_callee(user) && LLVMIsDeclaration(ir_callee(user)) && !LLVMIsAMemIntrinsic(user)) return true;
     }
+    return false;
+}
+
+/* Null if guards will do; else why one thread must run the code outside regions. */
+static const char *plan_guards(struct sharing *sharing, const struct functions *own, value_list *for_the_team,
+                               value_list *stores) {
+    struct unit *device = sharing->device;
+    FOR_EACH_ITEM (function, own->list)
+        FOR_EACH_INSTRUCTION (slot, function) {
+            if (!LLVMIsAAllocaInst(slot)) continue;
+            struct usage usage = flow_of(&sharing->holder_blocks, slot);
+            uint64_t size = ir_slot_size(device, slot);
+            bool is_shared = usage.writes[RUN_BY_REGION] || usage.writes[RUN_BY_HOLDER] ||
+                             usage.writes[RUN_BY_NESTED_REGION];
+            if (usage.escapes || usage.is_stored_by_address ||
+                (is_shared && is_filled_by_call(&device->arena, slot)))
+                return "the address of a local variable cannot be followed";
+            if (size == 0 || size > LARGEST_COPIED_LOCAL) return "it has a large local variable";
+            if (is_shared) LIST_PUSH(&device->arena, for_the_team, slot);
+        }
+    return guard_find(device, own, for_the_team, stores);
+}
+
+static void explain_main_thread(struct unit *device, LLVMValueRef kernel, LLVMValueRef region,
+                                const char *reason) {
+    struct kernel_source source = launch_kernel_source(&device->arena, symbol_name(kernel));
+    notes_add(device, region,
+              arena_format(&device->arena,
+                           "kernel: one thread of each team wakes the others for this region, because %s",
+                           reason));
+    if (device->remarks)
+        diag_remark((struct origin){.file = module_source(device->module)},
+                    "the target region in '%s' at line %u starts on one thread of each team, because %s",
+                    source.function, source.line, reason);
+}
+
+/* A reduction's combiner is named after the kernel too, but only some threads call it. */
+static bool is_body_of(LLVMValueRef kernel, LLVMValueRef function) {
+    const char *suffix = text_after(symbol_name(function), symbol_name(kernel));
+    return suffix && !strstr(suffix, "reduction_func");
+}
+
+static bool choose_mode(struct sharing *sharing, LLVMValueRef kernel, LLVMValueRef environment) {
+    struct unit *device = sharing->device;
+    struct functions outside = graph_reach(&sharing->graph, kernel, OUTSIDE_REGIONS), own = {0};
+    FOR_EACH_ITEM (function, outside.list)
+        if (is_body_of(kernel, function)) functions_add(&device->arena, &own, function);
+    value_list regions = functions_calls(&device->arena, &own, REGION_CALL), for_the_team = {0}, stores = {0};
+    bool is_spmd = regions.count && environment_get(environment, ENVIRONMENT_MODE) == MODE_SPMD &&
+                   is_spmd_as_it_is(sharing, &own, &for_the_team);
+    if (!is_spmd && regions.count) {
+        for_the_team = (value_list){0};
+        const char *reason = plan_guards(sharing, &own, &for_the_team, &stores);
+        if (reason) explain_main_thread(device, kernel, regions.items[0], reason);
+        is_spmd = !reason;
+    }
+    environment_set(environment, ENVIRONMENT_MODE, is_spmd ? MODE_SPMD : MODE_GENERIC);
+    if (!is_spmd) return true;
+    FOR_EACH_ITEM (store, stores)
+        guard_store(device, store);
     FOR_EACH_ITEM (slot, for_the_team) {
         LLVMValueRef place =
             ir_add_shared(device, ir_slot_size(device, slot), LLVMGetAlignment(slot), "offcc.local");
@@ -162,13 +213,13 @@ bool check_sharing(struct unit *device) {
     FOR_EACH_ITEM (allocation, allocations)
         return_to_stack(device, allocation);
 
-    struct sharing sharing = {.device = device, .graph = graph_of(device)};
+    struct sharing sharing = {.device = device,
+                              .graph = graph_of(device),
+                              .holder_blocks = flow_holder_blocks(device, REDUCE_THREADS_CALL)};
     mark_slots(&sharing);
     FOR_EACH_FUNCTION (each, device->module) {
         LLVMValueRef environment = environment_of(device, each);
-        if (environment && environment_get(environment, ENVIRONMENT_MODE) == MODE_SPMD &&
-            !check_spmd_kernel(&sharing, each))
-            return false;
+        if (environment && !choose_mode(&sharing, each, environment)) return false;
     }
     return sharing_lower_copyprivate(device);
 }

@@ -121,6 +121,18 @@ INLINE_ENTRY void __offcc_parallel(uint32_t condition, int32_t requested, uint32
     if (together) gpu_barrier();
 }
 
+/* Around a store that one thread makes for all, outside the regions of an SPMD kernel. */
+INLINE_ENTRY uint32_t __offcc_begin_guard(void) {
+    /* Keeps the store from overwriting what a slower thread has yet to read. */
+    gpu_barrier();
+    return gpu_thread() == 0;
+}
+
+INLINE_ENTRY void __offcc_end_guard(void) {
+    /* Keeps a faster thread from reading the old value. */
+    gpu_barrier();
+}
+
 /* Whether a local made now could be handed to other threads. */
 INLINE_ENTRY uint32_t __offcc_is_main_thread(void) {
     const struct thread *self = __offcc_thread();

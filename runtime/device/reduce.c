@@ -28,14 +28,18 @@ struct operand {
     combiner *combine;
 };
 
-/* Folds the values of a warp's first `holders` lanes, at most `width`, into its first lane's. All of `lanes`
+/* Folds the values of a warp's first `holders` lanes into its first lane's. All of `lanes`
    shuffle, but the combiner sees each value once and never sees garbage. */
-GPU_INLINE void fold_lanes(struct operand operand, uint64_t lanes, int32_t holders, uint32_t width) {
+GPU_INLINE void fold_lanes(struct operand operand, uint64_t lanes, int32_t holders) {
     int32_t lane = (int32_t)(gpu_thread() % __offcc_lanes());
+    holders = MIN(holders, (int32_t)__offcc_lanes());
+    if (holders <= 1) return;
+    int32_t first_distance = 1 << (31 - __builtin_clz((uint32_t)holders - 1));
     for (uint64_t index = 0; index < operand.count; index++) {
         char *value = operand.values + index * operand.size;
-        for (int32_t distance = (int32_t)width / 2; distance > 0; distance /= 2) {
-            if (distance >= holders) continue;
+        /* A shuffle takes far longer than the branch, and unrolled this would be most of a kernel's code. */
+#pragma clang loop unroll(disable)
+        for (int32_t distance = first_distance; distance > 0; distance >>= 1) {
             shuffle_value(operand.spare, value, operand.size, lanes, (uint32_t)distance);
             if (lane < MIN(distance, holders - distance)) operand.combine(value, operand.spare);
         }
@@ -58,12 +62,12 @@ GPU_INLINE void fold_threads(struct operand operand, uint32_t holders, char *win
     if (holders == 1) return;
     uint64_t lanes = lanes_below(team_size(__offcc_thread())), bytes = operand.size * operand.count;
     uint32_t warp = gpu_thread() / __offcc_lanes(), warps = (holders - 1) / __offcc_lanes() + 1;
-    fold_lanes(operand, lanes, (int32_t)holders - (int32_t)(warp * __offcc_lanes()), __offcc_lanes());
+    fold_lanes(operand, lanes, (int32_t)holders - (int32_t)(warp * __offcc_lanes()));
     if (warps == 1) return;
     for (uint64_t at = 0; at < bytes / pitch * pitch; at += pitch)
         exchange(operand.values + at, pitch, warps, window, pitch);
     if (bytes % pitch) exchange(operand.values + bytes / pitch * pitch, bytes % pitch, warps, window, pitch);
-    if (warp == 0) fold_lanes(operand, lanes, (int32_t)warps, OFFCC_MAX_THREADS / __offcc_lanes());
+    if (warp == 0) fold_lanes(operand, lanes, (int32_t)warps);
 }
 
 /* `window` is shared memory with `pitch` bytes for each warp. */

@@ -8,7 +8,7 @@ void only_read(int n, int *x) {
         x[i] = n;
 }
 
-// CHECK: _written_by_threads_l{{[0-9]+}}_kernel_environment = {{.*}} { i8 {{.}}, i8 {{.}}, i8 1,
+// CHECK: _written_by_threads_l{{[0-9]+}}_kernel_environment = {{.*}} { i8 {{.}}, i8 {{.}}, i8 2,
 void written_by_threads(int n, int *x) {
 #pragma omp target
 #pragma omp parallel
@@ -16,6 +16,16 @@ void written_by_threads(int n, int *x) {
 #pragma omp single
         n++;
         x[0] = n;
+    }
+}
+
+// CHECK: _side_effects_l{{[0-9]+}}_kernel_environment = {{.*}} { i8 {{.}}, i8 {{.}}, i8 1,
+void side_effects(int *x) {
+#pragma omp target teams
+    {
+        __atomic_fetch_add(x, 1, __ATOMIC_RELAXED);
+#pragma omp parallel
+        x[1] = 1;
     }
 }
 

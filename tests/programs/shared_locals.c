@@ -124,6 +124,27 @@ static void locals_of_threads(void) {
     CHECK_EACH(500, got[at], at + series(at, 50));
 }
 
+/* All threads run what is between these regions, and one stores for them. */
+static void guarded_stores(void) {
+    int rows[TEAMS][2] = {{0}}, total = 0;
+#pragma omp target teams distribute num_teams(2) thread_limit(70) reduction(+ : total)
+    for (int team = 0; team < TEAMS; team++) {
+        int sum = rows[team][0]++ + team;
+#pragma omp parallel for reduction(+ : sum)
+        for (int i = 0; i < 100; i++)
+            sum += rows[team][0];
+        int seen = sum;
+        sum = 0;
+#pragma omp parallel
+        if (omp_get_thread_num() == omp_get_num_threads() - 1) sum += seen;
+        rows[team][1] += sum;
+        total += sum;
+    }
+    CASE("stores between regions happen once, and in order");
+    CHECK_EACH(TEAMS, rows[at][0] * 1000 + rows[at][1], 1100 + at);
+    CHECK_EQUAL(total, series(100, TEAMS));
+}
+
 static void alignment(void) {
     unsigned long misalignment = 99;
 #pragma omp target map(misalignment)
@@ -143,6 +164,7 @@ int main(void) {
     sizes_and_callees();
     tight_nests();
     locals_of_threads();
+    guarded_stores();
     alignment();
     return check_finish();
 }

@@ -1,0 +1,103 @@
+/* The `barriers` pass, on optimized code. The runtime puts a barrier on both sides of each parallel region
+   and each guarded store, not knowing what is next to it. One orders nothing, and goes, if on every path to
+   it no thread has touched memory since the last barrier or the kernel's start, or if none will before the
+   end. */
+#include "config/base/text.h"
+#include "passes/ir/build.h"
+#include "passes/ir/environment.h"
+#include "passes/ir/passes.h"
+
+enum { CONSTANT_ADDRESS_SPACE = 4 };
+
+/* Only those that every thread of the block meets at the same place: gpu_barrier on each target. */
+static bool is_barrier(LLVMValueRef instruction) {
+    const char *name = ir_callee_name(instruction);
+    if (text_is(name, "__offcc_sim_barrier")) return ir_is_integer(LLVMGetOperand(instruction, 0), 0);
+    return text_is(name, "llvm.nvvm.barrier.cta.sync.aligned.all") || text_is(name, "llvm.amdgcn.s.barrier");
+}
+
+/* On AMD a barrier stands between two fences, which belong to it. */
+static bool is_its_fence(LLVMValueRef instruction) {
+    if (!instruction || !LLVMIsAFenceInst(instruction)) return false;
+    bool releases = LLVMGetOrdering(instruction) == LLVMAtomicOrderingRelease;
+    LLVMValueRef neighbour = (releases ? LLVMGetNextInstruction : LLVMGetPreviousInstruction)(instruction);
+    return (releases || LLVMGetOrdering(instruction) == LLVMAtomicOrderingAcquire) && neighbour &&
+           is_barrier(neighbour);
+}
+
+static bool touches_memory(LLVMValueRef instruction) {
+    if (LLVMIsALoadInst(instruction))
+        return LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(instruction, 0))) !=
+               CONSTANT_ADDRESS_SPACE;
+    if (LLVMIsACallInst(instruction)) {
+        LLVMValueRef callee = ir_callee(instruction);
+        unsigned kind = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
+        LLVMAttributeRef effects = callee ? LLVMGetEnumAttributeAtIndex(callee, FUNCTION_INDEX, kind) : NULL;
+        return !text_is(ir_callee_name(instruction), "llvm.assume") &&
+               (!effects || LLVMGetEnumAttributeValue(effects) != 0);
+    }
+    return LLVMIsAStoreInst(instruction) || LLVMIsAAtomicRMWInst(instruction) ||
+           LLVMIsAAtomicCmpXchgInst(instruction) ||
+           (LLVMIsAFenceInst(instruction) && !is_its_fence(instruction));
+}
+
+struct search {
+    struct arena arena;
+    struct map seen;
+    bool goes_forward;
+};
+
+static bool is_quiet_from(struct search *search, LLVMValueRef first, LLVMBasicBlockRef block);
+
+static bool is_quiet_block(struct search *search, LLVMBasicBlockRef block) {
+    return !map_add(&search->arena, &search->seen, block) ||
+           is_quiet_from(search,
+                         (search->goes_forward ? LLVMGetFirstInstruction : LLVMGetLastInstruction)(block),
+                         block);
+}
+
+/* Going back, a barrier ends the search. Going forward only the kernel's end does. */
+static bool is_quiet_from(struct search *search, LLVMValueRef first, LLVMBasicBlockRef block) {
+    for (LLVMValueRef each = first; each;
+         each = (search->goes_forward ? LLVMGetNextInstruction : LLVMGetPreviousInstruction)(each)) {
+        if (is_barrier(each)) return !search->goes_forward;
+        if (touches_memory(each)) return false;
+    }
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; search->goes_forward && i < LLVMGetNumSuccessors(branch); i++)
+        if (!is_quiet_block(search, LLVMGetSuccessor(branch, i))) return false;
+    FOR_EACH_USE (use, LLVMBasicBlockAsValue(block))
+        if (!search->goes_forward && !(LLVMIsAInstruction(LLVMGetUser(use)) &&
+                                       is_quiet_block(search, LLVMGetInstructionParent(LLVMGetUser(use)))))
+            return false;
+    return true;
+}
+
+static bool is_quiet(LLVMValueRef barrier, bool goes_forward) {
+    struct search search = {.goes_forward = goes_forward};
+    bool is =
+        is_quiet_from(&search, (goes_forward ? LLVMGetNextInstruction : LLVMGetPreviousInstruction)(barrier),
+                      LLVMGetInstructionParent(barrier));
+    arena_free(&search.arena);
+    return is;
+}
+
+static void remove_if_idle(LLVMValueRef barrier) {
+    if (LLVMGetFirstUse(barrier) || (!is_quiet(barrier, false) && !is_quiet(barrier, true))) return;
+    if (is_its_fence(LLVMGetPreviousInstruction(barrier)))
+        ir_replace(LLVMGetPreviousInstruction(barrier), NULL);
+    if (is_its_fence(LLVMGetNextInstruction(barrier))) ir_replace(LLVMGetNextInstruction(barrier), NULL);
+    ir_replace(barrier, NULL);
+}
+
+/* In a generic kernel the main thread and the workers meet at different barriers, which pair up by count. */
+bool remove_idle_barriers(struct unit *device) {
+    FOR_EACH_FUNCTION (kernel, device->module) {
+        LLVMValueRef environment = environment_of(device, kernel);
+        if (!environment || environment_get(environment, ENVIRONMENT_MODE) != MODE_SPMD) continue;
+        value_list calls = ir_calls_in(&device->arena, kernel, "");
+        for (size_t i = calls.count; i-- > 0;)
+            if (is_barrier(calls.items[i])) remove_if_idle(calls.items[i]);
+    }
+    return true;
+}
