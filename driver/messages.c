@@ -60,8 +60,23 @@ static const char *without_version_warning(const char *text) {
     return rest ? rest : text;
 }
 
+/* clang hides the warnings about its own header for NVIDIA, but hangs their notes on the user's last one. */
+static bool is_stray_note(const char *line) {
+    return line_has(line, "/__clang_cuda_device_functions.h:") && line_has(line, "note: ") &&
+           line_has(line, "used here");
+}
+
+static const char *without_stray_notes(struct arena *arena, const char *text) {
+    char *kept = arena_alloc(arena, strlen(text) + 1), *end = kept;
+    for (bool is_stray = false; *text; text = next_line(text)) {
+        if (*text != ' ') is_stray = is_stray_note(text);
+        if (!is_stray) end = mempcpy(end, text, (size_t)(next_line(text) - text));
+    }
+    return kept;
+}
+
 bool messages_relay(struct arena *arena, struct heard *heard, const void *subject, const char *text) {
-    text = without_version_warning(text);
+    text = without_stray_notes(arena, without_version_warning(text));
     if (!subject) {
         fputs(text, stderr);
         return *text != '\0';

@@ -142,3 +142,11 @@ on_terminal() {
     run -0 offcc -fcolor-diagnostics -fsyntax-only kernel.c
     assert_equal "$(count_lines 'warning: .*shared') $(count_lines 'warning: .*first') $(count_lines generated)" "1 1 2"
 }
+
+@test "a warning brings no notes about clang's own header for NVIDIA" {
+    echo 'int f(void) { return 1 / 0; }' >warns.c
+    for colour in never always; do
+        run -0 offcc --offload-arch=sim "-fdiagnostics-color=$colour" -fsyntax-only warns.c
+        assert_equal "$(count_lines 'division by zero') ${#lines[@]}" "1 4"
+    done
+}
