@@ -133,6 +133,7 @@ static void collect(struct arena *arena, struct process *process) {
     while (wait4(process->id, &process->status, 0, &usage) < 0 && errno == EINTR) {
     }
     timing_end(process->cost, &usage);
+    if (WIFSIGNALED(process->status)) kill(-process->id, SIGKILL); /* it could not end its own children */
     process->id = 0;
     process->stdout_text = take_capture(arena, process->stdout_file, &process->stdout_size);
     process->stderr_text = take_capture(arena, process->stderr_file, NULL);

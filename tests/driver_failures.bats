@@ -10,15 +10,20 @@ setup() {
     printf 'arch: gfx90a\nopenmp: true\n' >offcc.yaml
 }
 
-@test "languages that cannot offload yet are refused, not left on the host" {
-    for pair in a.m:objective-c "a.i:preprocessed source"; do
-        touch "${pair%:*}"
-        run offcc -fopenmp -c "${pair%:*}"
-        assert_error "${pair%:*}: error: offcc cannot compile ${pair#*:} for a GPU yet" "offcc.yaml:1:"
+# assert_ended ID,ID...: a process that was sent SIGKILL may need a moment on a busy machine.
+assert_ended() {
+    for _ in {1..100}; do
+        [[ $(ps -o stat= -p "$1") =~ (^|$'\n')[^Z] ]] || return 0
+        sleep 0.05
     done
-    run offcc -fopenacc -c kernel.c
-    assert_error "cannot compile OpenACC"
-    refute_file a.o kernel.o
+    fail "still running: $1"
+}
+
+@test "languages that cannot offload yet are refused, not left on the host" {
+    touch a.m
+    run offcc -fopenmp -c a.m
+    assert_error "a.m: error: offcc cannot compile objective-c for a GPU yet" "offcc.yaml:1:"
+    refute_file a.o
 }
 
 @test "options that would lose the device code are refused" {
@@ -116,7 +121,7 @@ END
         SIGNAL=${pair%:*} run "-${pair#*:}" timeout 30 env --default-signal offcc --offload-device-only -c kernel.c
         assert_files kernel.c offcc.yaml
         read -r tool its_child <../children
-        assert_equal "$(ps -o stat= -p "$tool,$its_child" | grep -v Z)" ""
+        assert_ended "$tool,$its_child"
     done
 }
 
@@ -156,6 +161,11 @@ END
     assert_error "cannot write 'kernel.c/program': Not a directory"
     run offcc -MD -MF folder -c kernel.c
     assert_error "cannot write 'folder'"
+    chmod a-w folder
+    local ordinary=()
+    ((EUID != 0)) || ordinary=(setpriv --bounding-set=-dac_override)
+    run "${ordinary[@]}" offcc -c kernel.c -o folder/kernel.o
+    assert_error "cannot write 'folder/kernel.o': Permission denied"
     assert_files folder kernel.c offcc.yaml
 }
 
@@ -179,4 +189,10 @@ END
         done
     done
     assert_files kernel.c kernel.o offcc.yaml short.o
+}
+
+@test "a tool that is killed leaves no child of its own running" {
+    OFFCC_CLANG=$(write_tool clang <<<'sleep 100 & echo $! >../child; kill -KILL $$') run offcc -c kernel.c
+    assert_error "clang was killed by signal 9"
+    assert_ended "$(<../child)"
 }

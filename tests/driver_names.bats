@@ -81,7 +81,7 @@ setup() {
         tee "$folder/$first"{000..499}.o <empty.o >/dev/null
     done
     printf '%s\n' user.o "$folder"/*.o twice.o >objects
-    offcc @objects
+    offcc -fuse-ld=lld @objects # GNU ld takes seconds
     assert_prints ./a.out 42
     assert_no_temporaries
 }
