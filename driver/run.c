@@ -44,7 +44,7 @@ static void start(struct runner *runner, struct step *step, struct process *proc
     step->state = STEP_FAILED;
     if (lacks_tool(step)) return;
     if (step->output && !(step->staged = workspace_stage(runner->workspace, step->output))) return;
-    if (step->review) step->review(step, NULL);
+    if (step->review && step->review(step, NULL) == VERDICT_FAILED) return;
     if (step->depfile) {
         if (depfile_merge(runner->arena, step->depfile, step->staged)) step->state = STEP_DONE;
     } else if (start_command(runner, step, process)) {
