@@ -27,6 +27,8 @@ struct config_choices {
     /* Names the GPUs that `native` stands for, or reports why it cannot. */
     bool (*find_native_gpus)(void *context, struct origin origin, string_list *names);
     void *native_context;
+    /* Settings that came inside the source, which replace all profiles, and their name in messages. */
+    const char *carried_profile, *carried_name;
 };
 
 struct config;

@@ -1,5 +1,6 @@
 /* Lays the profiles and the command line over each other, weakest first, to give one source's settings. */
 #include "config/base/text.h"
+#include "config/carried.h"
 #include "config/paths.h"
 #include "config/store.h"
 
@@ -102,6 +103,12 @@ static struct word_list split_profiles(struct arena *arena, const string_list *l
 }
 
 static bool apply_profiles(struct resolver *resolver, const struct config_choices *choices) {
+    if (choices->carried_profile) {
+        const struct layer *carried =
+            carried_read_profile(resolver->config, choices->carried_name, choices->carried_profile);
+        if (carried) apply_profile(resolver, carried);
+        return carried != NULL;
+    }
     struct word_list names = split_profiles(resolver->arena, &choices->profiles);
     bool wants_project = true;
     for (size_t i = 0; i < names.words.count; i++)
