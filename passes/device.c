@@ -33,6 +33,7 @@ static bool open_host(struct job *job) {
     job->unit.host = host;
     host->settings = &request->settings;
     host->optimization = job->unit.optimization;
+    launch_map_paths(host, &request->prefix_maps);
     return launch_name_kernels(host);
 }
 
@@ -73,6 +74,7 @@ static bool compile_source(struct job *job, const struct gpu_files *files) {
 bool command_device(struct request *request) {
     struct job job = {0};
     if (!mend_open(&job.unit, request->input)) return false;
+    launch_map_paths(&job.unit, &request->prefix_maps);
     job_start(&job, request, request->gpus.items[0].gpu);
     bool ok = compile_source(&job, &request->gpus.items[0]);
     job_close(&job);

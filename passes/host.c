@@ -158,6 +158,7 @@ bool command_host(struct request *request) {
     host->optimization = assembly.summaries[0].optimization;
     host->remarks = request->remarks;
     host->dialect = request->dialect;
+    launch_map_paths(host, &request->prefix_maps);
     bool ok = (request->dialect == DIALECT_OPENMP ? embed_openmp : embed_cuda)(&assembly) &&
               pipeline_after_pass(request, host, "launch") &&
               module_write_bitcode(host->module, request->output);

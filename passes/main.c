@@ -37,25 +37,16 @@ static const struct command {
 };
 
 static const struct option options[] = {
-    {"bitcode", required_argument, NULL, 'b'},
-    {"dialect", required_argument, NULL, 'd'},
-    {"emit", required_argument, NULL, 'e'},
-    {"fatbin", required_argument, NULL, 'f'},
-    {"gpu", required_argument, NULL, 'g'},
-    {"host", required_argument, NULL, 'h'},
-    {"id", required_argument, NULL, 'I'},
-    {"image", required_argument, NULL, 'i'},
-    {"library", required_argument, NULL, 'l'},
-    {"must-finish", no_argument, NULL, 'm'},
-    {"passes", required_argument, NULL, 'p'},
-    {"print-after", required_argument, NULL, 'a'},
-    {"source", required_argument, NULL, 'N'},
-    {"notes", required_argument, NULL, 'n'},
-    {"debug-variables", no_argument, NULL, 'v'},
-    {"remarks", no_argument, NULL, 'r'},
-    {"setting", required_argument, NULL, 'S'},
-    {"summary", required_argument, NULL, 's'},
-    {0},
+    {"bitcode", required_argument, NULL, 'b'},     {"dialect", required_argument, NULL, 'd'},
+    {"emit", required_argument, NULL, 'e'},        {"fatbin", required_argument, NULL, 'f'},
+    {"gpu", required_argument, NULL, 'g'},         {"host", required_argument, NULL, 'h'},
+    {"id", required_argument, NULL, 'I'},          {"image", required_argument, NULL, 'i'},
+    {"library", required_argument, NULL, 'l'},     {"must-finish", no_argument, NULL, 'm'},
+    {"passes", required_argument, NULL, 'p'},      {"prefix-map", required_argument, NULL, 'P'},
+    {"print-after", required_argument, NULL, 'a'}, {"source", required_argument, NULL, 'N'},
+    {"notes", required_argument, NULL, 'n'},       {"debug-variables", no_argument, NULL, 'v'},
+    {"remarks", no_argument, NULL, 'r'},           {"setting", required_argument, NULL, 'S'},
+    {"summary", required_argument, NULL, 's'},     {0},
 };
 
 static const char *const emission_names[] = {
@@ -138,6 +129,9 @@ static bool read_option(struct request *request, int letter, const char *value) 
         return true;
     case 'l':
         LIST_PUSH(arena, &request->libraries, value);
+        return true;
+    case 'P':
+        LIST_PUSH(arena, &request->prefix_maps, value);
         return true;
     case 'm':
         request->must_finish = true;

@@ -22,7 +22,7 @@ struct request {
     LIST(struct gpu_files) gpus;
     const char *input, *host, *output;
     const char *fatbin, *id; /* for CUDA and HIP */
-    string_list passes, print_after, libraries;
+    string_list passes, print_after, libraries, prefix_maps;
     char optimization; /* what follows -O, or 0 */
     enum dialect dialect;
     enum emission emission;

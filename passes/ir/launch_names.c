@@ -1,7 +1,9 @@
 /* The `launch` pass's names. clang makes a kernel's name from its source file's device and inode, so a copy
    of the file gives other bytes, and two compilations of one file give the same name to different code. Here
    the two numbers become a hash of the host code and the file's position among those that have kernels. */
+#include "config/base/hash.h"
 #include "config/base/text.h"
+#include "config/prefix_map.h"
 #include "passes/ir/environment.h"
 #include "passes/ir/flang.h"
 #include "passes/ir/launch.h"
@@ -148,6 +150,11 @@ static void measure_location(struct unit *unit, LLVMValueRef global) {
     LLVMSetInitializer(global, LLVMConstNamedStruct(LLVMTypeOf(location), fields, LOCATION_FIELDS));
 }
 
+static void measure_locations(struct unit *unit) {
+    for (LLVMValueRef each = LLVMGetFirstGlobal(unit->module); each; each = LLVMGetNextGlobal(each))
+        measure_location(unit, each);
+}
+
 static void rename_all(struct unit *unit, string_list from, string_list to) {
     if (!from.count) return;
     const struct renaming renaming = {unit, from, to};
@@ -161,15 +168,22 @@ static void rename_all(struct unit *unit, string_list from, string_list to) {
         if (text) text = renamed(&renaming, text);
         if (text) replace_string(unit, symbol, text);
     }
-    for (LLVMValueRef each = LLVMGetFirstGlobal(unit->module); each; each = LLVMGetNextGlobal(each))
-        measure_location(unit, each);
+    measure_locations(unit);
 }
 
-/* FNV-1a. */
-static uint64_t hash_bytes(uint64_t hash, const char *start, const char *end) {
-    for (; start < end; start++)
-        hash = (hash ^ (unsigned char)*start) * UINT64_C(0x100000001b3);
-    return hash;
+void launch_map_paths(struct unit *unit, const string_list *maps) {
+    if (!maps->count) return;
+    const char *source =
+        prefix_map_apply(&unit->arena, maps, arena_string(&unit->arena, module_source(unit->module)));
+    LLVMSetSourceFileName(unit->module, source, strlen(source));
+    symbol_list symbols = module_symbols(&unit->arena, unit->module);
+    for (size_t i = 0; i < symbols.count; i++) {
+        /* A location is ";file;function;line;column;;". */
+        const char *text = compilers_string(symbols.items[i]), *path = text ? text_after(text, ";") : NULL;
+        const char *mapped = path ? prefix_map_apply(&unit->arena, maps, path) : NULL;
+        if (mapped != path) replace_string(unit, symbols.items[i], arena_format(&unit->arena, ";%s", mapped));
+    }
+    measure_locations(unit);
 }
 
 /* The pointer to a static `link` variable has the inode before its suffix, until entries_delete_rows. */
@@ -186,7 +200,7 @@ static uint64_t hash_line(uint64_t hash, const char *line) {
 
 /* Left out are comments, which name a temporary file, and metadata and entries' names, which hold inodes. */
 static uint64_t hash_code(LLVMModuleRef module) {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    uint64_t hash = HASH_START;
     char *text = LLVMPrintModuleToString(module);
     for (char *rest = text; rest;) {
         const char *line = strsep(&rest, "\n");

@@ -4,6 +4,9 @@
 
 #include "passes/ir/unit.h"
 
+/* First of all, on either side: applies -ffile-prefix-map to the module's name and to source locations. */
+void launch_map_paths(struct unit *unit, const string_list *maps);
+
 /* On one source's unoptimized device code, in this order. */
 bool mend_clangs_code(struct unit *device);
 bool launch_match_kernels(struct unit *device); /* wants device->host after launch_name_kernels */

@@ -130,8 +130,8 @@ void operation_open(struct translation *translation, struct construct *construct
     const struct origin *origin = &construct->pragma->origin;
     EMIT(translation, code,
          "struct __offcc_acc *%s __attribute__((cleanup(__offcc_acc_close))) = "
-         "__offcc_acc_open(__offcc_acc_%s, %s, %u, %s);",
-         name, kind, emit_string(translation->arena, origin->file), origin->line, is_enabled);
+         "__offcc_acc_open(__offcc_acc_%s, __builtin_FILE(), %u, %s);",
+         name, kind, origin->line, is_enabled);
     if (construct->kind == ACC_WAIT)
         EMIT(translation, code, "{ %s }", wait_calls(translation, name, construct->argument));
     FOR_EACH_OF (const struct acc_clause, clause, construct->clauses) {
