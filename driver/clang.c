@@ -98,6 +98,12 @@ bool job_is_cc1(const string_list *job) {
     return job->count > 1 && word_is_among(job->items[1], "-cc1 -fc1");
 }
 
+string_list job_copy(struct arena *arena, const string_list *job) {
+    string_list copy = {0};
+    words_add(arena, &copy, job->items, job->count);
+    return copy;
+}
+
 /* 0 if there is no such option. */
 static size_t value_index(const string_list *job, const char *option) {
     size_t index = 0;

@@ -28,6 +28,8 @@ bool compile_ask_jobs(struct driver *driver, const struct source *source, const 
 /* Whether it is a job of clang's own compiler, or of flang's. */
 bool job_is_cc1(const string_list *job);
 
+string_list job_copy(struct arena *arena, const string_list *job);
+
 /* The word after the last `option`, or null. */
 const char *job_value(const string_list *job, const char *option);
 void job_set_value(string_list *job, const char *option, const char *value);

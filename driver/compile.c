@@ -5,6 +5,7 @@
 #include "driver/directives.h"
 #include "driver/offload.h"
 #include "driver/openacc.h"
+#include "driver/preprocessed.h"
 #include "driver/process.h"
 #include "driver/words.h"
 
@@ -47,6 +48,10 @@ bool compile_ask_jobs(struct driver *driver, const struct source *source, const 
     string_list command = clang_command(driver, tool, &flags);
     for (size_t i = 0; i < options->arguments.count; i++) {
         const struct argument *argument = &options->arguments.items[i];
+        /* clang plans no GPU's front end for preprocessed text. The directive stage puts the language back.
+         */
+        if (argument == source->argument && source->carried.parts.count)
+            WORDS_ADD(arena, &command, "-x", argument->type->language == LANGUAGE_C ? "c" : "c++");
         if (belongs_in_question(driver, source, argument))
             words_add(arena, &command, argument->words, argument->word_count);
     }
@@ -91,7 +96,8 @@ static const char *unique_stem(const struct driver *driver, const struct source 
 static bool has_directives(const struct driver *driver, const struct source *source) {
     const struct source_type *type = source->argument->type;
     return (openacc_is_on(source) || (driver->options.explain && source->settings.openmp.value)) &&
-           driver->options.mode <= MODE_SYNTAX && type->form == FORM_SOURCE &&
+           driver->options.mode <= MODE_SYNTAX &&
+           (type->form == FORM_SOURCE || source->carried.parts.count) &&
            (type->language == LANGUAGE_C || type->language == LANGUAGE_CXX);
 }
 
@@ -110,6 +116,8 @@ static struct step *plan_plain(struct driver *driver, struct source *source, con
     }
     if (has_directives(driver, source) && driver->options.explain)
         directives_plan_explanation(driver, source, plan, NULL);
+    if (last && source->must_carry && preprocessed_is_text(&last->command))
+        return preprocessed_plan(driver, source, plan, last, NULL);
     return last;
 }
 

@@ -4,6 +4,7 @@
 #include "driver/clang.h"
 #include "driver/device.h"
 #include "driver/openacc.h"
+#include "driver/preprocessed.h"
 #include "driver/process.h"
 #include "driver/words.h"
 
@@ -20,6 +21,7 @@ struct watch {
     struct driver *driver;
     struct source *source;
     bool is_host;
+    const char *carried;          /* its text, if the source has brought that along */
     string_list job;              /* as clang planned it */
     bool is_silenced;             /* it would not warn of dropped tokens */
     const char *headers;          /* a file for the list of those that it reads */
@@ -30,15 +32,9 @@ struct watch {
     struct process attempt; /* the first compilation, if there was one */
 };
 
-static string_list copy_of(struct arena *arena, const string_list *job) {
-    string_list copy = {0};
-    words_add(arena, &copy, job->items, job->count);
-    return copy;
-}
-
 static string_list job_that_warns(const struct watch *watch) {
     struct arena *arena = watch->driver->arena;
-    string_list job = copy_of(arena, &watch->job);
+    string_list job = job_copy(arena, &watch->job);
     if (words_contain(&job, "-w")) {
         job_remove(&job, "-w", 0);
         job_remove(&job, "-Werror*", 0);
@@ -60,13 +56,22 @@ static string_list first_job(const struct watch *watch) {
 
 static string_list preprocessing_job(const struct watch *watch) {
     struct arena *arena = watch->driver->arena;
-    string_list job = copy_of(arena, &watch->job);
+    string_list job = job_copy(arena, &watch->job);
     job_set_action(&job, "-E");
     job_remove(&job, "-o", 1);
     job_insert(arena, &job, watch->text_file);
     job_insert(arena, &job, "-o");
     if (openacc_is_on(watch->source)) openacc_adapt_preprocessing(arena, &job);
     return job;
+}
+
+/* Told that this file is the main one, clang names the unit after its first line marker, and leaves out a
+   checksum that would be that of a temporary file. But execution profiles know static functions by that name.
+ */
+static void name_after_marker(const struct watch *watch, string_list *job) {
+    for (size_t i = 0; i < job->count; i++)
+        if (text_after(job->items[i], "-fprofile-instrument")) return;
+    job_set_value(job, "-main-file-name", watch->text_file);
 }
 
 /* The warnings are those that clang gives for what macros have hidden from it. */
@@ -85,6 +90,7 @@ static string_list rewritten_job(const struct watch *watch) {
     job_set_value(&job, "-x",
                   watch->source->argument->type->language == LANGUAGE_C ? "cpp-output" : "c++-cpp-output");
     job.items[job.count - 1] = watch->text_file;
+    name_after_marker(watch, &job);
     if (watch->explanation_file) openacc_adapt_compilation(watch->driver->arena, &job);
     return job;
 }
@@ -192,7 +198,7 @@ static enum verdict rewrite(struct watch *watch, struct step *step, struct proce
     watch->files = rewriting.files;
     bool has_openacc =
         text && openacc_is_on(watch->source) && directive_has_openacc(arena, text, &watch->files);
-    if (rewriting.text || has_openacc) {
+    if (rewriting.text || has_openacc || watch->carried) {
         watch->attempt = *process; /* for the preprocessor's own warnings */
         return has_openacc ? translate(watch, step) : compile_text(watch, step);
     }
@@ -205,9 +211,16 @@ static enum verdict rewrite(struct watch *watch, struct step *step, struct proce
     return conclude(watch, process);
 }
 
+/* As if the preprocessor had just written that text, and had nothing to say. */
+static enum verdict start_from_carried(struct watch *watch, struct step *step) {
+    if (!file_write(watch->text_file, watch->carried, strlen(watch->carried))) return VERDICT_FAILED;
+    return rewrite(watch, step, &(struct process){.stderr_text = ""});
+}
+
 static enum verdict review(struct step *step, struct process *process) {
     struct watch *watch = step->context;
     const struct source *source = watch->source;
+    if (!process && watch->carried) return start_from_carried(watch, step);
     if (!process) {
         bool is_foreseen = watch->is_host
                                ? watch->driver->options.explain || openacc_is_on(source) ||
@@ -243,8 +256,9 @@ void directives_watch(struct driver *driver, struct source *source, struct plan 
     *watch = (struct watch){.driver = driver,
                             .source = source,
                             .is_host = !gpu,
+                            .carried = preprocessed_text(source, gpu),
                             .text_file = device_intermediate(driver, plan, stem, ".directives.i")};
-    watch->job = copy_of(driver->arena, &step->command);
+    watch->job = job_copy(driver->arena, &step->command);
     watch->is_silenced = words_contain(&watch->job, "-w") ||
                          words_contain(&watch->job, "-Wno-extra-tokens") ||
                          words_contain(&watch->job, "-Wno-everything");

@@ -2,6 +2,7 @@
 #ifndef OFFCC_DRIVER_H
 #define OFFCC_DRIVER_H
 
+#include "driver/carrier.h"
 #include "driver/messages.h"
 #include "driver/plan.h"
 #include "passes/container.h"
@@ -11,10 +12,13 @@ struct source {
     const struct argument *argument;
     const char *path;
     struct settings settings;
-    string_list flags; /* what its profiles add to clang's command line */
+    string_list flags;       /* what its profiles add to clang's command line */
+    string_list prefix_maps; /* each OLD=NEW that applies to __FILE__ */
     bool has_device_code;
     enum dialect dialect;
-    bool is_device_only; /* it gives a code object, not a host object */
+    bool is_device_only;    /* it gives a code object, not a host object */
+    bool must_carry;        /* under -E, its text needs more than clang writes */
+    struct carrier carried; /* what it has brought along, if it is such text */
 
     /* Once the directive stage has seen the host's text: */
     bool is_rewritten;
@@ -52,6 +56,9 @@ struct driver {
 
 /* sources.c: resolves the settings of each source and of the link, and refuses what cannot be built. */
 bool sources_resolve(struct driver *driver);
+
+/* The profiles read so far, less the built-in ones, which are part of the compiler. */
+string_list sources_profiles(const struct driver *driver);
 
 /* compile.c: adds the steps for one source. */
 bool compile_plan(struct driver *driver, struct source *source, struct plan *plan);

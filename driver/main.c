@@ -114,8 +114,8 @@ static const string_list *flags_for_clang_alone(const struct driver *driver) {
     if (!driver->links && driver->sources.count) flags = &driver->sources.items[0].flags;
     for (size_t i = 0; i < driver->sources.count; i++) {
         const struct source *source = &driver->sources.items[i];
-        if (source->has_device_code || openacc_is_on(source) || source_is_fortran(source) != is_flangs ||
-            !words_equal(&source->flags, flags))
+        if (source->has_device_code || source->must_carry || openacc_is_on(source) ||
+            source_is_fortran(source) != is_flangs || !words_equal(&source->flags, flags))
             return NULL;
     }
     return flags;

@@ -2,127 +2,11 @@
    keep the front ends and the host back end, and put our own steps between them. When it only preprocesses
    or checks, the front ends are all there is. */
 #include "config/base/text.h"
+#include "config/prefix_map.h"
 #include "driver/directives.h"
 #include "driver/offload_parts.h"
+#include "driver/preprocessed.h"
 #include "driver/words.h"
-
-/* What a device front end must not do: repeat the host's listings, write over the host's side files, or
-   instrument code for a runtime that only the host has. Value names stay, to make the IR readable. */
-static const struct {
-    const char *option;
-    size_t value_count;
-} host_only_options[] = {
-    {"-v", 0},
-    {"-H", 0},
-    {"-discard-value-names", 0},
-    {"-flto*", 0},
-    {"-split-dwarf-file", 1},
-    {"-split-dwarf-output", 1},
-    {"-serialize-diagnostic-file", 1},
-    {"-opt-record-file", 1},
-    {"-stack-usage-file", 1},
-    {"-ftime-trace*", 0},
-    {"-coverage-notes-file=*", 0},
-    {"-coverage-data-file=*", 0},
-    {"-fprofile-instrument*", 0},
-    {"-fcoverage-mapping", 0},
-    {"-fcoverage-mcdc", 0},
-    {"-finstrument-function*", 0},
-    {"-pg", 0},
-    {"-mlink-builtin-bitcode", 1}, /* the passes link the libraries */
-};
-
-void offload_add_arches(struct arena *arena, const struct source *source, string_list *flags) {
-    for (size_t i = 0; i < source->settings.gpus.count; i++)
-        WORDS_ADD(arena, flags,
-                  arena_format(arena, "--offload-arch=%s", source->settings.gpus.items[i]->processor));
-}
-
-/* clang compiles OpenCL for one GPU at a time. */
-bool offload_ask_jobs(struct driver *driver, const struct source *source, job_list *jobs) {
-    string_list flags = {0};
-    if (source->dialect == DIALECT_OPENMP)
-        (source_is_fortran(source) ? fortran_add_flags : openmp_add_flags)(driver, source, &flags);
-    if (source->dialect >= DIALECT_CUDA && !cuda_add_flags(driver, source, &flags)) return false;
-    if (source->dialect != DIALECT_OPENCL) return compile_ask_jobs(driver, source, &flags, jobs);
-    *jobs = (job_list){0};
-    for (size_t i = 0; i < source->settings.gpus.count; i++) {
-        job_list own;
-        flags = (string_list){0};
-        opencl_add_flags(driver, source->settings.gpus.items[i], &flags);
-        if (!compile_ask_jobs(driver, source, &flags, &own)) return false;
-        for (size_t j = 0; j < own.count; j++)
-            LIST_PUSH(driver->arena, jobs, own.items[j]);
-    }
-    return true;
-}
-
-static string_list copy_of(struct arena *arena, const string_list *job) {
-    string_list copy = {0};
-    words_add(arena, &copy, job->items, job->count);
-    return copy;
-}
-
-/* clang takes the PTX version from the toolkit; the GPU's profile knows the one that the chip needs. */
-static string_list with_features(struct arena *arena, const string_list *job, const struct gpu *gpu) {
-    string_list features = {0}, result = {0};
-    words_add_split(arena, &features, gpu->features, ',');
-    for (size_t i = 0; i < job->count; i++) {
-        const char *word = job->items[i];
-        if (text_is(word, "-target-feature") && text_after(job->items[i + 1], "+ptx")) {
-            i++;
-            continue;
-        }
-        for (size_t j = 0; text_is(word, "-target-cpu") && j < features.count; j++)
-            WORDS_ADD(arena, &result, "-target-feature", features.items[j]);
-        WORDS_ADD(arena, &result, word);
-    }
-    return result;
-}
-
-static void take_device_job(struct offload *offload, const string_list *job) {
-    const char *processor = job_value(job, "-target-cpu");
-    for (size_t i = 0; processor && i < offload->gpu_count; i++) {
-        const struct gpu *gpu = offload->source->settings.gpus.items[i];
-        if (offload->device_jobs[i].count || !text_is(processor, gpu->processor)) continue;
-        offload->device_jobs[i] = with_features(offload->arena, job, gpu);
-        for (size_t j = 0; j < COUNT_OF(host_only_options); j++)
-            job_remove(&offload->device_jobs[i], host_only_options[j].option,
-                       host_only_options[j].value_count);
-    }
-}
-
-static bool is_device_front_end(const string_list *job) {
-    const char *triple = job_is_cc1(job) ? job_value(job, "-triple") : NULL;
-    return triple && (text_after(triple, "nvptx") || text_after(triple, "amdgcn"));
-}
-
-/* Host jobs are cc1 jobs that are not for a device, and after the last of them perhaps an assembler. */
-static bool sort_jobs(struct offload *offload, const job_list *jobs) {
-    bool is_openmp = offload->source->dialect == DIALECT_OPENMP,
-         has_host = offload->source->dialect != DIALECT_OPENCL;
-    bool is_past_devices = false;
-    for (size_t i = 0; i < jobs->count; i++) {
-        string_list job = copy_of(offload->arena, &jobs->items[i]);
-        bool is_device = is_device_front_end(&job);
-        if (is_device) take_device_job(offload, &job);
-        if (!has_host) offload->output = job_value(&job, job_is_cc1(&job) ? "-o" : "--output-file");
-        if (!has_host || is_device || !(job_is_cc1(&job) || is_past_devices)) continue;
-        is_past_devices = offload->host_jobs.count > 0 || !is_openmp;
-        job_remove(&job, "-fembed-offload-object=*", 0);
-        LIST_PUSH(offload->arena, &offload->host_jobs, job);
-        if (job_value(&job, "-o")) offload->output = job_value(&job, "-o");
-    }
-    size_t host_job_count = (size_t)has_host + (is_openmp && offload->driver->options.mode < MODE_SYNTAX);
-    bool is_whole = offload->host_jobs.count >= host_job_count;
-    for (size_t i = 0; i < offload->gpu_count; i++)
-        is_whole &= offload->device_jobs[i].count > 0;
-    if (!is_whole)
-        diag_error((struct origin){.file = offload->source->path},
-                   "with these options clang does not compile for the host and each GPU; "
-                   "leave out its own offloading options");
-    return is_whole;
-}
 
 struct step *offload_add_job(struct offload *offload, string_list job, const char *activity,
                              const struct step *earlier) {
@@ -184,15 +68,12 @@ static const string_list *first_front_end(const struct offload *offload) {
 static void start_depfile(struct offload *offload) {
     const string_list *host = first_front_end(offload);
     offload->depfile_path = job_value(host, "-dependency-file");
-    if (!offload->depfile_path) return;
+    /* As with clang, preprocessed text has no depfile. */
+    if (!offload->depfile_path || offload->source->carried.profile) return;
     offload->depfile = arena_alloc(offload->arena, sizeof *offload->depfile);
     offload->depfile->adds_phony = words_contain(host, "-MP");
     offload->depfile->has_source = !offload->source->input;
-    const string_list *profiles = config_files_read(offload->driver->config);
-    /* The built-in profiles are part of the compiler, which a depfile does not list. */
-    for (size_t i = 0; i < profiles->count; i++)
-        if (!text_after(profiles->items[i], offload->driver->tools.own_folder))
-            LIST_PUSH(offload->arena, &offload->depfile->profiles, profiles->items[i]);
+    offload->depfile->profiles = sources_profiles(offload->driver);
 }
 
 static void add_depfile_merge(struct offload *offload, const struct step *result) {
@@ -222,18 +103,29 @@ static struct step *deliver_device_files(struct offload *offload, const char *bu
                              offload->output);
 }
 
-/* -E, -M and -fsyntax-only. What is preprocessed is the host's text, unless the device's was asked for. */
+/* -E, -M and -fsyntax-only. What -E shows is the host's text, unless the device's was asked for. */
 static struct step *plan_front_ends_only(struct offload *offload) {
     const struct options *options = &offload->driver->options;
     bool writes_device_text =
         offload->source->is_device_only && words_contain(first_front_end(offload), "-E");
     if (!writes_device_text && offload->host_jobs.count)
         offload->host_front_end = add_front_end(offload, offload->host_jobs.items[0], NULL);
-    if (writes_device_text || offload->depfile || options->mode == MODE_SYNTAX)
+    bool carries = offload->source->must_carry && preprocessed_is_text(first_front_end(offload));
+    if (writes_device_text || carries || offload->depfile || options->mode == MODE_SYNTAX)
         for (size_t i = 0; i < offload->gpu_count; i++)
             offload_add_device_front_end(offload, i, offload_file(offload, offload->builds[i].gpu, ".i"));
     if (writes_device_text) return deliver_device_files(offload, "i");
+    if (carries)
+        return preprocessed_plan(offload->driver, offload->source, offload->plan, offload->host_front_end,
+                                 offload->builds);
     return offload->host_front_end ? offload->host_front_end : offload->builds[0].last;
+}
+
+static void add_prefix_maps(const struct offload *offload, struct step *passes) {
+    const string_list *maps = &offload->source->prefix_maps;
+    for (size_t i = 0; i < maps->count; i++)
+        WORDS_ADD(offload->arena, &passes->command,
+                  arena_format(offload->arena, "--prefix-map=%s", maps->items[i]));
 }
 
 static bool describes_variables(const string_list *job) {
@@ -266,6 +158,7 @@ void offload_add_gpu(struct offload *offload, size_t index, bool must_finish, co
 
     struct step *passes =
         device_add_passes(offload->driver, offload->plan, "device", &offload->source->settings, build);
+    add_prefix_maps(offload, passes);
     if (offload->host_bitcode)
         WORDS_ADD(arena, &passes->command, arena_format(arena, "--host=%s", offload->host_bitcode));
     WORDS_ADD(arena, &passes->command, unoptimized, arena_format(arena, "--bitcode=%s", build->bitcode), "-o",
@@ -296,7 +189,7 @@ struct step *offload_plan_device_only(struct offload *offload) {
 /* -save-temps also keeps the host's preprocessed text and assembly, which no later step reads. */
 static void add_saved_view(struct offload *offload, const struct step *model, const char *action,
                            const char *suffix) {
-    string_list job = copy_of(offload->arena, &model->command);
+    string_list job = job_copy(offload->arena, &model->command);
     job_set_action(&job, action);
     job_set_value(&job, "-o", offload_file(offload, NULL, suffix));
     job_remove(&job, "-dependency-file", 1);
@@ -322,8 +215,10 @@ struct step *offload_add_host_back_end(struct offload *offload, const char *bitc
     step->explains_failure = true;
     WORDS_ADD(arena, &step->command, "host", device_dialect_option(arena, offload->source->dialect), bitcode);
     words_add(arena, &step->command, arguments->items, arguments->count);
+    add_prefix_maps(offload, step);
+    const char *name = prefix_map_apply(arena, &offload->source->prefix_maps, offload->source->path);
     if (source_is_fortran(offload->source))
-        WORDS_ADD(arena, &step->command, arena_format(arena, "--source=%s", offload->source->path));
+        WORDS_ADD(arena, &step->command, arena_format(arena, "--source=%s", name));
     step_follow(arena, step, offload->host_front_end);
     WORDS_ADD(arena, &step->command, "-o", embedded);
     for (size_t i = 0; i < offload->gpu_count; i++)
@@ -362,7 +257,7 @@ struct step *offload_plan(struct driver *driver, struct source *source, const jo
             (struct device_build){.gpu = gpu, .dialect = source->dialect, .optimization = '0'};
         offload.builds[i].activity = arena_format(arena, "compiling %s for %s", source->path, gpu->name);
     }
-    if (!sort_jobs(&offload, jobs)) return NULL;
+    if (!offload_sort_jobs(&offload, jobs)) return NULL;
     if (source->dialect >= DIALECT_CUDA) cuda_prepare_jobs(&offload);
     start_depfile(&offload);
     struct step *result =

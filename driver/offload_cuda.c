@@ -5,10 +5,15 @@
        host front end -------------------------------------------------+-> host passes -> host back end
 
    With -fgpu-rdc the host passes embed each GPU's bitcode instead, and the link does the rest. */
+#include "config/base/hash.h"
 #include "config/base/text.h"
+#include "config/paths.h"
+#include "config/prefix_map.h"
 #include "driver/offload_parts.h"
 #include "driver/words.h"
 
+#include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool lacks_headers(const struct source *source, const char *what, const char *remedy) {
@@ -45,10 +50,41 @@ static bool add_hip_headers(struct driver *driver, const struct source *source, 
     return true;
 }
 
+/* A word may have an option before its path. */
+static uint64_t hash_mapped(struct arena *arena, const struct source *source, uint64_t hash,
+                            const char *word) {
+    const char *path = strchrnul(word, '/'), *mapped = prefix_map_apply(arena, &source->prefix_maps, path);
+    return hash_bytes(hash_bytes(hash, word, path), mapped, mapped + strlen(mapped) + 1);
+}
+
+/* clang's id is a hash of the real path and the options as they are written. Ours has them mapped, and also
+   the text, since a map can give two files one name. */
+static void add_reproducible_id(const struct driver *driver, const struct source *source,
+                                string_list *flags) {
+    struct arena *arena = driver->arena;
+    const struct options *options = &driver->options;
+    struct stat status;
+    if (!source->prefix_maps.count || options_last_value(options, "-fuse-cuid=") ||
+        stat(source->path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    size_t size;
+    const char *text = file_read(arena, source->path, &size);
+    if (!text) return;
+    uint64_t hash = hash_bytes(HASH_START, text, text + size);
+    hash = hash_mapped(arena, source, hash, paths_physical(arena, source->path));
+    for (size_t i = 0; i < source->flags.count; i++)
+        hash = hash_mapped(arena, source, hash, source->flags.items[i]);
+    for (size_t i = 0; i < options->arguments.count; i++)
+        for (size_t j = 0; j < options->arguments.items[i].word_count; j++)
+            hash = hash_mapped(arena, source, hash, options->arguments.items[i].words[j]);
+    WORDS_ADD(arena, flags, arena_format(arena, "-cuid=%016" PRIx64, hash));
+}
+
 bool cuda_add_flags(struct driver *driver, const struct source *source, string_list *flags) {
     struct arena *arena = driver->arena;
     bool is_hip = source->dialect == DIALECT_HIP;
     WORDS_ADD(arena, flags, "--offload-new-driver");
+    add_reproducible_id(driver, source, flags);
     if (is_hip)
         WORDS_ADD(arena, flags, "-nogpulib", DEVICE_CODE_OBJECT_VERSION,
                   arena_format(arena, "--gpu-max-threads-per-block=%d", DIALECT_HIP_NO_BOUND));

@@ -25,6 +25,8 @@ struct offload {
     const char *host_bitcode; /* if the device front ends read it */
 };
 
+/* offload_jobs.c: fills in `host_jobs`, `device_jobs` and `output`. */
+bool offload_sort_jobs(struct offload *offload, const job_list *jobs);
 void offload_add_arches(struct arena *arena, const struct source *source, string_list *flags);
 
 /* A path for one of the source's intermediate files; `gpu` is null for the host's. */

@@ -9,7 +9,8 @@
 bool openacc_is_on(const struct source *source) {
     const struct source_type *type = source->argument->type;
     return source->settings.openacc.value &&
-           (type->language == LANGUAGE_C || type->language == LANGUAGE_CXX) && type->form == FORM_SOURCE;
+           (type->language == LANGUAGE_C || type->language == LANGUAGE_CXX) &&
+           (type->form == FORM_SOURCE || source->carried.parts.count);
 }
 
 void openacc_add_flags(const struct driver *driver, string_list *flags) {

@@ -3,6 +3,7 @@
 #include "driver/clang_options.h"
 #include "driver/driver.h"
 #include "driver/openacc.h"
+#include "driver/preprocessed.h"
 #include "driver/words.h"
 
 #include <sys/stat.h>
@@ -29,11 +30,53 @@ static string_list flags_for_clang(const struct driver *driver, const struct set
     return flags;
 }
 
+string_list sources_profiles(const struct driver *driver) {
+    const string_list *all = config_files_read(driver->config);
+    string_list profiles = {0};
+    for (size_t i = 0; i < all->count; i++)
+        if (!text_after(all->items[i], driver->tools.own_folder))
+            LIST_PUSH(driver->arena, &profiles, all->items[i]);
+    return profiles;
+}
+
+static bool writes_depfile(const struct options *options) {
+    return options_last_value(options, "-M") || options_last_value(options, "-Wp,-M") ||
+           options_last_value(options, "--write-") || options->mode == MODE_PREPROCESS;
+}
+
+/* With no device code there is one rule, which clang can write by itself. */
+static void add_profiles_to_depfile(const struct driver *driver, struct source *source) {
+    if (source->has_device_code || source_is_fortran(source) || !writes_depfile(&driver->options)) return;
+    string_list profiles = sources_profiles(driver);
+    for (size_t i = 0; i < profiles.count; i++)
+        WORDS_ADD(driver->arena, &source->flags, "-Xclang",
+                  arena_format(driver->arena, "-fdepfile-entry=%s", profiles.items[i]));
+}
+
+static void note_prefix_map(struct arena *arena, struct source *source, const char *option) {
+    if (text_after(option, "-ffile-prefix-map=") || text_after(option, "-fmacro-prefix-map="))
+        LIST_PUSH(arena, &source->prefix_maps, strchr(option, '=') + 1);
+}
+
+static void find_prefix_maps(const struct driver *driver, struct source *source) {
+    for (size_t i = 0; i < source->flags.count; i++)
+        note_prefix_map(driver->arena, source, source->flags.items[i]);
+    for (size_t i = 0; i < driver->options.arguments.count; i++)
+        note_prefix_map(driver->arena, source, driver->options.arguments.items[i].words[0]);
+}
+
 static bool refuse(const struct source *source, const char *what) {
     diag_error((struct origin){.file = source->path}, "offcc cannot compile %s for a GPU yet", what);
     diag_note(source->settings.gpus_origin,
               "'%s' was asked for%s; without an arch, clang compiles this file by itself",
               source->settings.gpus.items[0]->name, source->settings.gpus_origin.file ? " here" : "");
+    return false;
+}
+
+static bool refuse_preprocessed(const struct source *source) {
+    refuse(source, "this preprocessed source");
+    diag_note((struct origin){.file = source->path},
+              "only C and C++ from 'offcc -E', with the same arch and without -P, has the device's text");
     return false;
 }
 
@@ -82,7 +125,12 @@ static bool find_device_code(const struct driver *driver, struct source *source)
     if (type->form == FORM_HEADER && mode != MODE_PREPROCESS) return true;
     if (source_is_fortran(source) && mode >= MODE_SYNTAX) return true;
     if (type->language == LANGUAGE_OTHER) return refuse(source, type->name);
-    if (type->form == FORM_PREPROCESSED) return refuse(source, "preprocessed source");
+    if (type->form == FORM_PREPROCESSED) {
+        if (!has_directives || !source->carried.profile) return refuse_preprocessed(source);
+        if (!source->carried.parts.count)
+            return !preprocessed_has_directives(driver, source, source->carried.visible) ||
+                   refuse_preprocessed(source);
+    }
     source->has_device_code = true;
     source->is_device_only = driver->options.device_only || source->dialect == DIALECT_OPENCL;
     return check_offload_options(&driver->options);
@@ -98,8 +146,10 @@ static bool resolve_source(struct driver *driver, const struct argument *argumen
     const struct options *options = &driver->options;
     enum language language = argument->type->language;
     struct source source = {.argument = argument, .path = argument->words[0]};
-    if (!config_resolve(driver->config, &options->choices, source.path, language, &source.settings) ||
-        !find_device_code(driver, &source))
+    struct config_choices choices = options->choices;
+    if (!preprocessed_open(driver, &source, &choices) ||
+        !config_resolve(driver->config, &choices, source.path, language, &source.settings) ||
+        !find_device_code(driver, &source) || !preprocessed_check(&source))
         return false;
     if (options->device_only && !source.has_device_code)
         return diag_error((struct origin){.file = source.path},
@@ -110,6 +160,9 @@ static bool resolve_source(struct driver *driver, const struct argument *argumen
     if (options->explain && source_is_fortran(&source))
         diag_warning((struct origin){.file = source.path}, "--explain does not cover Fortran");
     source.flags = flags_for_clang(driver, &source.settings, language);
+    find_prefix_maps(driver, &source);
+    add_profiles_to_depfile(driver, &source);
+    source.must_carry = preprocessed_must_carry(driver, &source);
     LIST_PUSH(driver->arena, &driver->sources, source);
     return true;
 }
