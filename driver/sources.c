@@ -74,7 +74,7 @@ static bool refuse(const struct source *source, const char *what) {
 }
 
 static bool refuse_preprocessed(const struct source *source) {
-    refuse(source, "this preprocessed source");
+    refuse(source, "preprocessed source");
     diag_note((struct origin){.file = source->path},
               "only C and C++ from 'offcc -E', with the same arch and without -P, has the device's text");
     return false;

@@ -111,7 +111,7 @@ END
     assert_error "would leave out this text's device code"
     offcc -E --offload-arch=gfx90a -nogpuinc -x hip /dev/null -o text.hipi
     run offcc -c text.hipi
-    assert_error "cannot compile this preprocessed source"
+    assert_error "cannot compile preprocessed source"
     refute_file text.o
 }
 
