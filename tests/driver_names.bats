@@ -87,10 +87,11 @@ setup() {
 }
 
 @test "32 builds at once share a folder, and even an output" {
-    write_kernel
-    seq 32 | xargs -P32 -I{} offcc -fopenmp --offload-arch=sim -MD -MF {}.d -c kernel.c -o shared.o
-    assert_equal "$(cat ./*.d | grep -c '^shared.o: kernel.c')" 32
-    offcc shared.o
-    assert_prints ./a.out "device 42"
+    echo 'kernel void fill(global int *out) { *out = 42; }' >fill.cl
+    local build=(offcc --offload-arch=gfx90a -cl-no-stdinc -S fill.cl)
+    seq 32 | xargs -P32 -I{} "${build[@]}" -MD -MF {}.d -o shared.s
+    assert_equal "$(cat ./*.d | grep -c '^shared.s: fill.cl')" 32
+    "${build[@]}" -o alone.s
+    cmp shared.s alone.s
     assert_no_temporaries
 }
