@@ -139,6 +139,24 @@ static void spell_out_array(struct unit *unit, const char *list, const char *sec
     }
 }
 
+/* ptxas would copy each source's modification time into the line table, unless `.file` gives one, not 0. */
+static bool write_ptx(struct bytes ptx, const char *path) {
+    static const char directive[] = "\t.file\t", stamp[] = ", 1, 1";
+    struct arena arena = {0};
+    char *rest = arena_copy(&arena, ptx.start, ptx.size);
+    /* A stamp is shorter than the line that gets it. */
+    char *text = arena_alloc(&arena, (2 * ptx.size) + 1), *end = text;
+    while (rest) {
+        const char *line = strsep(&rest, "\n");
+        end = stpcpy(end, line);
+        if (text_after(line, directive) && text_ends_with(line, "\"")) end = stpcpy(end, stamp);
+        if (rest) *end++ = '\n';
+    }
+    bool ok = file_write(path, (struct bytes){text, (size_t)(end - text)});
+    arena_free(&arena);
+    return ok;
+}
+
 static bool write_code(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCodeGenFileType type,
                        const char *path) {
     LLVMMemoryBufferRef code;
@@ -148,8 +166,9 @@ static bool write_code(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMC
         LLVMDisposeMessage(message);
         return false;
     }
-    bool ok = !module_llvm_complained() &&
-              file_write(path, (struct bytes){LLVMGetBufferStart(code), LLVMGetBufferSize(code)});
+    struct bytes bytes = {LLVMGetBufferStart(code), LLVMGetBufferSize(code)};
+    bool is_ptx = text_after(LLVMGetTarget(module), "nvptx");
+    bool ok = !module_llvm_complained() && (is_ptx ? write_ptx(bytes, path) : file_write(path, bytes));
     LLVMDisposeMemoryBuffer(code);
     return ok;
 }

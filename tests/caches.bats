@@ -171,6 +171,7 @@ assert_reproducible() {
     for folder in one "t/w o"; do
         mkdir -p "$folder"
         cp ./*.* "$folder"
+        [[ $folder != one ]] || touch -d yesterday "one/$1"
         (cd "$folder" && offcc -g "-ffile-prefix-map=$PWD=." "${@:2}" -c "$PWD/$1" -o object)
     done
     cmp one/object "t/w o/object"
@@ -181,6 +182,12 @@ assert_reproducible() {
     write_pair
     assert_reproducible kernel.c --offload-arch=gfx90a -O1
     assert_reproducible user.c
+}
+
+@test "a cubin's line table does not hold the source's age" {
+    require_ptxas
+    write_function next
+    assert_reproducible next.c --offload-arch=sm_90
 }
 
 @test "OpenACC gives the same bytes in any folder" {
