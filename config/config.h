@@ -22,6 +22,7 @@ enum language {
 struct config_choices {
     string_list arch;     /* each --offload-arch value; an item may be a comma-separated list */
     string_list profiles; /* OFFCC_PROFILE's value, then each --profile value; comma-separated likewise */
+    bool has_environment_profile;
     struct switch_setting openmp, openacc, uniform_block;
     const char *cl_std;
     /* Names the GPUs that `native` stands for, or reports why it cannot. */

@@ -90,16 +90,32 @@ static const struct layer *find_profile(const struct resolver *resolver, struct 
 }
 
 /* A value that names a file is not split, since a path may hold a comma. */
-static struct word_list split_profiles(struct arena *arena, const string_list *lists) {
+static struct word_list split_profiles(struct arena *arena, const char *const *lists, size_t count) {
     struct word_list names = {0};
-    for (size_t i = 0; i < lists->count; i++) {
-        struct word list = {lists->items[i], COMMAND_LINE};
+    for (size_t i = 0; i < count; i++) {
+        struct word list = {lists[i], COMMAND_LINE};
         if (strchr(list.text, ',') && access(list.text, F_OK) == 0)
             LIST_PUSH(arena, &names.words, list);
         else
             schema_split(arena, list, &names);
     }
     return names;
+}
+
+/* OFFCC_PROFILE also reaches a build system's probes and links, which may lie outside the project whose
+   variant it names. They go on without it; only a source that may have been meant for a GPU gets a warning.
+ */
+static bool skips_variant(const struct resolver *resolver, const struct config_choices *choices,
+                          const char *name) {
+    if (resolver->variants.count || store_has(resolver->config, name, resolver->config->working_folder))
+        return false;
+    enum language language = resolver->language;
+    bool is_for_gpu = takes_directives(language) ? choices->openmp.value || choices->openacc.value
+                                                 : language != LANGUAGE_NONE && language != LANGUAGE_OTHER;
+    if (is_for_gpu)
+        diag_warning(COMMAND_LINE,
+                     "OFFCC_PROFILE's '%s' is not built in, and no offcc.yaml applies to this source", name);
+    return true;
 }
 
 static bool apply_profiles(struct resolver *resolver, const struct config_choices *choices) {
@@ -109,18 +125,22 @@ static bool apply_profiles(struct resolver *resolver, const struct config_choice
         if (carried) apply_profile(resolver, carried);
         return carried != NULL;
     }
-    struct word_list names = split_profiles(resolver->arena, &choices->profiles);
+    const string_list *lists = &choices->profiles;
+    struct word_list names = split_profiles(resolver->arena, lists->items, lists->count);
+    size_t from_environment =
+        split_profiles(resolver->arena, lists->items, choices->has_environment_profile).words.count;
     bool wants_project = true;
     for (size_t i = 0; i < names.words.count; i++)
         if (text_is(names.words.items[i].text, "none")) wants_project = false;
 
-    const struct layer *profile = NULL;
-    if (wants_project && !store_load_project(resolver->config, resolver->source, &profile)) return false;
-    if (profile) apply_profile(resolver, profile);
+    const struct layer *project = NULL;
+    if (wants_project && !store_load_project(resolver->config, resolver->source, &project)) return false;
+    if (project) apply_profile(resolver, project);
     for (size_t i = 0; i < names.words.count; i++) {
         struct word name = names.words.items[i];
         if (!*name.text || text_is(name.text, "none")) continue;
-        profile = find_profile(resolver, name);
+        if (!project && i < from_environment && skips_variant(resolver, choices, name.text)) continue;
+        const struct layer *profile = find_profile(resolver, name);
         if (!profile) return false;
         apply_profile(resolver, profile);
     }

@@ -106,15 +106,18 @@ bool store_list_builtins(struct config *config, string_list *names) {
     return true;
 }
 
+bool store_has(struct config *config, const char *name, const char *folder) {
+    struct stat status;
+    return config_has_builtin(config, name) || strchr(name, '/') || text_ends_with(name, ".yaml") ||
+           text_ends_with(name, ".yml") ||
+           (stat(paths_absolute(config->arena, folder, name), &status) == 0 && S_ISREG(status.st_mode));
+}
+
 /* The file that a name stands for. A bare word is built in if it can be, and a file only if one exists. */
 static const char *locate(struct config *config, struct word name, const char *folder,
                           const string_list *other_names) {
     if (config_has_builtin(config, name.text)) return builtin_path(config, name.text);
-    const char *path = paths_absolute(config->arena, folder, name.text);
-    bool is_path =
-        strchr(name.text, '/') || text_ends_with(name.text, ".yaml") || text_ends_with(name.text, ".yml");
-    struct stat status;
-    if (is_path || (stat(path, &status) == 0 && S_ISREG(status.st_mode))) return path;
+    if (store_has(config, name.text, folder)) return paths_absolute(config->arena, folder, name.text);
 
     string_list names = {0};
     for (size_t i = 0; other_names && i < other_names->count; i++)

@@ -17,6 +17,9 @@ struct config {
 const struct layer *store_load(struct config *config, struct word name, const char *folder,
                                const string_list *other_names);
 
+/* Whether store_load would take the name for either. Prints nothing. */
+bool store_has(struct config *config, const char *name, const char *folder);
+
 /* A built-in profile, and never a file. */
 const struct layer *store_load_builtin(struct config *config, const char *name, struct origin origin);
 

@@ -250,7 +250,8 @@ bool options_parse(struct arena *arena, int count, char **words, struct options 
         LIST_PUSH(arena, &parser.getopt_rows,
                   {.name = row->spelling + strspn(row->spelling, "-"), .has_arg = row->has_value});
     const char *profiles = getenv("OFFCC_PROFILE");
-    if (profiles && *profiles) LIST_PUSH(arena, &options->choices.profiles, profiles);
+    options->choices.has_environment_profile = profiles && *profiles;
+    if (options->choices.has_environment_profile) LIST_PUSH(arena, &options->choices.profiles, profiles);
 
     for (int i = 1; i < count; i++)
         if (!words_add_expanded(arena, &parser.words, words[i])) return false;
