@@ -46,6 +46,7 @@ struct driver {
     string_list link_flags;
     string_list device_code_inputs; /* the objects and archives that may bring device code */
     bool links_fortran;
+    bool offers_directives; /* its objects may call OpenMP or OpenACC, and no option brings their runtimes */
 
     const struct step *module_writer; /* the latest Fortran front end, whose modules the next may use */
 
@@ -66,13 +67,14 @@ bool compile_plan(struct driver *driver, struct source *source, struct plan *pla
 /* Sets `source->input` to a copy of a source that is standard input or a pipe. */
 bool compile_copy_if_stream(struct driver *driver, struct source *source);
 
-/* link_inputs.c: fills in `device_code_inputs` and `links_fortran`. */
-void link_find_device_code(struct driver *driver);
+/* link_inputs.c: fills in `device_code_inputs`, `links_fortran` and `offers_directives`. */
+bool link_find_device_code(struct driver *driver);
 
 /* link_runtimes.c: whether the link needs anything of ours; and if so, the records of its inputs and the
    options that add the runtimes for them, which start with link_own_runtime. */
 bool link_needs_runtime(const struct driver *driver);
 bool link_choose_runtimes(struct driver *driver, record_list *inputs, string_list *options);
+void link_offer_directives(struct driver *driver, string_list *options);
 bool link_add_fortran_runtime(struct driver *driver, string_list *options);
 const char *link_own_runtime(const struct driver *driver);
 

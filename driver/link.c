@@ -44,15 +44,17 @@ static struct step *add_link(struct driver *driver, struct plan *plan, string_li
     return step;
 }
 
+/* The command may name our runtime too, as CMake repeats what it saw in one language's link in another's. */
 static string_list with_registration(const struct driver *driver, const string_list *job,
                                      const string_list *objects) {
     const char *archive = link_own_runtime(driver);
+    size_t last = 0;
+    for (size_t i = 0; i < job->count; i++)
+        if (text_is(job->items[i], archive)) last = i;
     string_list command = {0};
-    for (size_t i = 0; i < job->count; i++) {
-        if (text_is(job->items[i], archive))
-            words_add(driver->arena, &command, objects->items, objects->count);
-        WORDS_ADD(driver->arena, &command, job->items[i]);
-    }
+    words_add(driver->arena, &command, job->items, last);
+    words_add(driver->arena, &command, objects->items, objects->count);
+    words_add(driver->arena, &command, job->items + last, job->count - last);
     return command;
 }
 
@@ -215,6 +217,7 @@ bool link_run(struct driver *driver, struct plan *plan) {
     string_list runtimes = {0};
     if (driver->links_fortran && !link_add_fortran_runtime(driver, &runtimes)) return false;
     if (needs_runtime && !link_choose_runtimes(driver, &inputs, &runtimes)) return false;
+    if (!needs_runtime) link_offer_directives(driver, &runtimes);
 
     string_list question = link_question(driver, &runtimes);
     job_list jobs;

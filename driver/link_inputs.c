@@ -1,9 +1,10 @@
-/* Finds the link's objects and archives that may bring device code or Fortran, so that a link needs no flag.
-   Which archive members are taken stays the linker's business. */
+/* Finds the link's objects and archives that may bring device code or call a runtime, so that a link needs
+   no flag. Which archive members are taken stays the linker's business. */
 #include "config/base/text.h"
 #include "driver/driver.h"
+#include "driver/link_script.h"
 #include "driver/words.h"
-#include "passes/container.h"
+#include "passes/container_needs.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -44,48 +45,96 @@ static const char *value_of(const char *word, const char *next, const char *opti
     return *value ? value : next;
 }
 
-static void consider(struct driver *driver, const char *path) {
-    driver->links_fortran = driver->links_fortran || container_has_fortran(path);
+struct search {
+    struct driver *driver;
+    string_list folders, libraries, scripts;
+    unsigned needs;
+};
+
+static void read_words(struct search *search, const string_list *words);
+
+static void consider_script(struct search *search, const char *path) {
+    struct arena *arena = search->driver->arena;
+    char *text = words_contain(&search->scripts, path) ? NULL : file_read(arena, path, NULL);
+    if (!text) return;
+    LIST_PUSH(arena, &search->scripts, path);
+    string_list names = link_script_inputs(arena, text);
+    read_words(search, &names);
+}
+
+static void consider(struct search *search, const char *path) {
+    struct driver *driver = search->driver;
+    if (link_is_script(path)) consider_script(search, path);
+    search->needs |= container_needs(path);
     if (container_offers_code(path) && !words_contain(&driver->device_code_inputs, path))
         LIST_PUSH(driver->arena, &driver->device_code_inputs, path);
 }
 
 /* Looks at the archive even where a shared library of that name may be chosen: at worst we then manage a link
    that clang could have done alone. */
-static void consider_library(struct driver *driver, const string_list *folders, const char *name) {
-    for (size_t i = 0; i < folders->count; i++) {
-        const char *path = name[0] == ':'
-                               ? arena_format(driver->arena, "%s/%s", folders->items[i], name + 1)
-                               : arena_format(driver->arena, "%s/lib%s.a", folders->items[i], name);
+static void consider_library(struct search *search, const char *name) {
+    struct arena *arena = search->driver->arena;
+    for (size_t i = 0; i < search->folders.count; i++) {
+        const char *folder = search->folders.items[i];
+        const char *path = name[0] == ':' ? arena_format(arena, "%s/%s", folder, name + 1)
+                                          : arena_format(arena, "%s/lib%s.a", folder, name);
         if (access(path, F_OK) != 0) continue;
-        consider(driver, path);
+        consider(search, path);
         return;
     }
 }
 
-void link_find_device_code(struct driver *driver) {
-    struct arena *arena = driver->arena;
-    string_list words = linker_words(driver), folders = {0}, libraries = {0};
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i], *next = word_is_among(word, "-L -l") ? words.items[++i] : NULL,
-                   *value;
+static void read_words(struct search *search, const string_list *words) {
+    struct driver *driver = search->driver;
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i], *value;
+        const char *next = word_is_among(word, "-L -l") && i + 1 < words->count ? words->items[++i] : NULL;
         if ((value = value_of(word, next, "-L", "--library-path=")))
-            LIST_PUSH(arena, &folders, value);
+            LIST_PUSH(driver->arena, &search->folders, value);
         else if ((value = value_of(word, next, "-l", "--library=")))
-            LIST_PUSH(arena, &libraries, value);
+            LIST_PUSH(driver->arena, &search->libraries, value);
+        else if (word_is_among(word, "-r -i -Ur --relocatable -relocatable"))
+            driver->options.links_partially = true;
         else if (word[0] != '-')
-            consider(driver, word);
+            consider(search, word);
     }
+}
+
+static bool has_option_among(const struct options *options, const char *list) {
+    for (size_t i = 0; i < options->arguments.count; i++)
+        if (word_is_among(options->arguments.items[i].words[0], list)) return true;
+    return false;
+}
+
+/* Build systems drop -fopenmp and -fopenacc from a link, and outside the source tree it has no profile. A
+   link that is static, for another machine, or of GCC's OpenMP is left as it was written. */
+static bool offers_directives(const struct driver *driver, unsigned needs) {
+    const struct options *options = &driver->options;
+    if (needs & NEEDS_LIBGOMP || options->links_statically || options_last_value(options, "--target=") ||
+        has_option_among(options, "-target -m32 -mx32"))
+        return false;
+    bool has_spoken = options->choices.openmp.is_set || driver->link_settings.openmp.value;
+    return needs & NEEDS_OPENACC || (needs & NEEDS_OPENMP && !has_spoken);
+}
+
+bool link_find_device_code(struct driver *driver) {
+    struct arena *arena = driver->arena;
+    struct search search = {.driver = driver};
+    string_list written = linker_words(driver), words = {0};
+    for (size_t i = 0; i < written.count; i++)
+        if (!words_add_expanded(arena, &words, written.items[i])) return false;
+    read_words(&search, &words);
     const char *from_environment = getenv("LIBRARY_PATH");
-    if (from_environment) words_add_split(arena, &folders, from_environment, ':');
-    WORDS_ADD(arena, &folders, "/usr/local/lib/" OFFCC_MULTIARCH, "/usr/lib/" OFFCC_MULTIARCH,
+    if (from_environment) words_add_split(arena, &search.folders, from_environment, ':');
+    WORDS_ADD(arena, &search.folders, "/usr/local/lib/" OFFCC_MULTIARCH, "/usr/lib/" OFFCC_MULTIARCH,
               "/usr/local/lib64", "/usr/lib64", "/usr/local/lib", "/usr/lib");
-    for (size_t i = 0; i < libraries.count; i++)
-        consider_library(driver, &folders, libraries.items[i]);
+    for (size_t i = 0; i < search.libraries.count; i++)
+        consider_library(&search, search.libraries.items[i]);
     for (size_t i = 0; i < driver->sources.count; i++)
-        driver->links_fortran |= source_is_fortran(&driver->sources.items[i]);
-    const char *bare = options_last_value(&driver->options, "-nostdlib");
-    if (driver->options.links_partially || options_last_value(&driver->options, "-nodefaultlibs") ||
-        (bare && !*bare))
-        driver->links_fortran = false;
+        if (source_is_fortran(&driver->sources.items[i])) search.needs |= NEEDS_FORTRAN;
+    if (driver->options.links_partially || has_option_among(&driver->options, "-nostdlib -nodefaultlibs"))
+        return true;
+    driver->links_fortran = search.needs & NEEDS_FORTRAN;
+    driver->offers_directives = offers_directives(driver, search.needs);
+    return true;
 }

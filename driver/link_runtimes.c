@@ -41,12 +41,30 @@ static void add_library(struct arena *arena, string_list *options, const char *p
 
 /* The libraries go by their paths, as LLVM's folder also holds a libgomp that -L would expose. libomp looks
    for libomptarget among the libraries after itself, so it always comes first. */
-static bool add_openmp(struct arena *arena, string_list *options) {
-    WORDS_ADD(arena, options, "-Wl,--no-as-needed", "-Xlinker", openmp_library, "-Wl,--as-needed");
+static void add_openmp(struct arena *arena, bool is_needed, string_list *options) {
+    WORDS_ADD(arena, options, is_needed ? "-Wl,--no-as-needed" : "-Wl,--as-needed", "-Xlinker",
+              openmp_library, "-Wl,--as-needed");
     add_library(arena, options, offload_library);
     WORDS_ADD(arena, options, "-latomic");
+}
+
+static bool require_openmp(void) {
     return require_library(openmp_library, "install the package libomp-22-dev") &&
            require_library(offload_library, "install the package liboffload-22-dev");
+}
+
+static void open_runtimes(const struct driver *driver, string_list *options) {
+    WORDS_ADD(driver->arena, options, "-Xlinker", link_own_runtime(driver),
+              "-Wl,--push-state,-Bdynamic,--as-needed");
+}
+
+/* They come last and only as needed, so a link that could do without them gives the same program. */
+void link_offer_directives(struct driver *driver, string_list *options) {
+    if (!driver->offers_directives || access(openmp_library, R_OK) != 0 || access(offload_library, R_OK) != 0)
+        return;
+    open_runtimes(driver, options);
+    add_openmp(driver->arena, false, options);
+    WORDS_ADD(driver->arena, options, "-Wl,--pop-state");
 }
 
 bool link_add_fortran_runtime(struct driver *driver, string_list *options) {
@@ -92,8 +110,10 @@ bool link_choose_runtimes(struct driver *driver, record_list *inputs, string_lis
         return diag_error(COMMAND_LINE, "a program with device code cannot be linked statically, as the "
                                         "GPU's runtime is a shared library; leave out -static");
     if (!require_library(link_own_runtime(driver), "build or install offcc again")) return false;
-    WORDS_ADD(arena, options, "-Xlinker", link_own_runtime(driver), "-Wl,--push-state,-Bdynamic,--as-needed");
-    if ((needs[DIALECT_OPENMP] || may_need_any) && !add_openmp(arena, options)) return false;
+    bool needs_openmp = needs[DIALECT_OPENMP] || may_need_any;
+    if (needs_openmp && !require_openmp()) return false;
+    open_runtimes(driver, options);
+    if (needs_openmp || driver->offers_directives) add_openmp(arena, needs_openmp, options);
     for (enum dialect dialect = DIALECT_CUDA; dialect < DIALECTS; dialect++)
         if ((needs[dialect] || may_need_any) && !add_vendors(driver, dialect, needs[dialect], options))
             return false;

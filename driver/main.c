@@ -106,7 +106,9 @@ static bool run_passes(struct driver *driver) {
 
 /* The profiles' flags, if one command to clang, or one to flang, can do all the work; else null. */
 static const string_list *flags_for_clang_alone(const struct driver *driver) {
-    if (link_needs_runtime(driver) || driver->options.report || driver->options.explain) return NULL;
+    if (link_needs_runtime(driver) || driver->offers_directives || driver->options.report ||
+        driver->options.explain)
+        return NULL;
     if (driver->options.time && (driver->sources.count || driver->links)) return NULL;
     bool is_flangs = driver->sources.count && source_is_fortran(driver->sources.items);
     if (driver->links_fortran && (!is_flangs || driver->options.is_cxx)) return NULL;

@@ -205,7 +205,7 @@ static bool visit(void *context, const char *file, struct bytes contents) {
 
 bool report_read_file(struct report *report, const char *path, const char *shown) {
     size_t before = report->kernels.count + report->gaps.count;
-    struct container_visitor visitor = {visit, &(struct reading){report, path, shown}};
+    struct container_visitor visitor = {.visit = visit, .context = &(struct reading){report, path, shown}};
     if (!container_visit(report->arena, path, &visitor)) return false;
     if (report->kernels.count + report->gaps.count == before)
         add_gap(report, (struct place){.file = shown}, GAP_NO_KERNELS);

@@ -180,8 +180,7 @@ static bool resolve_link(struct driver *driver) {
         driver->link_settings.openacc.value |= driver->sources.items[i].settings.openacc.value;
     }
     driver->link_flags = flags_for_clang(driver, &driver->link_settings, LANGUAGE_NONE);
-    link_find_device_code(driver);
-    return true;
+    return link_find_device_code(driver);
 }
 
 bool sources_resolve(struct driver *driver) {

@@ -3,7 +3,6 @@
 #include "config/base/diag.h"
 #include "config/base/text.h"
 #include "passes/container_elf.h"
-#include "passes/flang_markers.h"
 
 #include <ar.h>
 #include <errno.h>
@@ -14,7 +13,6 @@
 #include <unistd.h>
 
 #define RECORD_MAGIC "OFFCCDEV"
-#define FLANG_PREFIX "_Fortran" /* of its library's functions; bitcode has only its symbols in plain text */
 #define THIN_MAGIC "!<thin>\n"
 
 /* Little-endian. The GPU's name, the source's name and the id follow it, each ending in a NUL. */
@@ -32,13 +30,15 @@ struct search {
     struct arena *arena;
     record_list *records;
     const struct container_visitor *visitor;
-    bool seeks_fortran; /* rather than device code */
     bool found;
 };
 
-/* With no list and no visitor, it only asks whether there is code. */
-static bool is_silent(const struct search *search) {
+static bool only_seeks_code(const struct search *search) {
     return !search->records && !search->visitor;
+}
+
+static bool is_silent(const struct search *search) {
+    return search->visitor ? search->visitor->is_silent : only_seeks_code(search);
 }
 
 static size_t aligned(size_t size) {
@@ -142,10 +142,6 @@ static bool read_records(struct search *search, const char *file, struct bytes s
     return true;
 }
 
-static bool is_signed_by_flang(struct bytes bytes) {
-    return memmem(bytes.start, bytes.size, FLANG_SIGNATURE, strlen(FLANG_SIGNATURE)) != NULL;
-}
-
 static bool read_elf(struct search *search, const char *file, struct bytes contents) {
     struct elf elf;
     if (!elf_read_header(contents, &elf)) return corrupt(search, file, "the ELF header");
@@ -155,10 +151,6 @@ static bool read_elf(struct search *search, const char *file, struct bytes conte
 
     struct elf_section section;
     for (size_t i = 0; elf_section(&elf, i, &section); i++) {
-        if (search->seeks_fortran) {
-            search->found |= text_is(section.name, ".comment") && is_signed_by_flang(section.contents);
-            continue;
-        }
         if (!text_is(section.name, CONTAINER_SECTION) || section.header.sh_type == SHT_NOBITS) continue;
         search->found = true;
         if (is_silent(search)) return true;
@@ -174,10 +166,7 @@ static bool names_our_symbol(struct bytes bytes) {
 
 static bool read_object(struct search *search, const char *file, struct bytes object) {
     if (search->visitor) return search->visitor->visit(search->visitor->context, file, object);
-    if (bytes_start_with(object, BITCODE_MAGIC))
-        search->found |= search->seeks_fortran
-                             ? memmem(object.start, object.size, FLANG_PREFIX, strlen(FLANG_PREFIX)) != NULL
-                             : names_our_symbol(object);
+    if (bytes_start_with(object, BITCODE_MAGIC)) search->found |= names_our_symbol(object);
     return !bytes_start_with(object, ELFMAG) || read_elf(search, file, object);
 }
 
@@ -255,7 +244,7 @@ static bool read_archive(struct search *search, const char *path, struct bytes a
         offset += sizeof member + size + size % 2;
 
         if (is_names) long_names = contents;
-        if (is_index && is_silent(search) && !search->seeks_fortran) {
+        if (is_index && only_seeks_code(search)) {
             search->found = names_our_symbol(contents);
             return true;
         }
@@ -291,18 +280,10 @@ bool container_visit(struct arena *arena, const char *path, const struct contain
     return read_file(&(struct search){.arena = arena, .visitor = visitor}, path);
 }
 
-static bool search_silently(const char *path, bool seeks_fortran) {
+bool container_offers_code(const char *path) {
     struct arena arena = {0};
-    struct search search = {.arena = &arena, .seeks_fortran = seeks_fortran};
+    struct search search = {.arena = &arena};
     read_file(&search, path);
     arena_free(&arena);
     return search.found;
-}
-
-bool container_offers_code(const char *path) {
-    return search_silently(path, false);
-}
-
-bool container_has_fortran(const char *path) {
-    return search_silently(path, true);
 }

@@ -46,6 +46,7 @@ struct container_visitor {
     /* `file` is as in a record. The bytes last only for the call. False ends the walk. */
     bool (*visit)(void *context, const char *file, struct bytes contents);
     void *context;
+    bool is_silent; /* about a file that is unreadable or corrupt */
 };
 
 /* Shows the visitor each member of an archive, or any other file whole. Reports an unreadable file or a
@@ -55,8 +56,5 @@ bool container_visit(struct arena *arena, const char *path, const struct contain
 /* Whether linking this file could bring in device code. Quick and silent; it also sees into LLVM bitcode,
    whose records cannot be read until it is linked. A shared library looks after its own code, so has none. */
 bool container_offers_code(const char *path);
-
-/* Whether flang compiled this object, or a member of this archive. Silent too. */
-bool container_has_fortran(const char *path);
 
 #endif
