@@ -1,0 +1,13 @@
+# The benchmarks; see docs/performance.md.
+
+BENCH_ARCH ?= sm_90
+WITH_OFFCC = PATH="$(abspath $(BUILD))/bin:$$PATH"
+
+.PHONY: bench bench-gpu
+bench: all
+	@MAKEFLAGS= $(WITH_OFFCC) tests/bench/run $(BUILD)/bench
+
+bench-gpu: all
+	@mkdir -p $(BUILD)/bench
+	@$(WITH_OFFCC) tests/bench/build-timing $(BENCH_ARCH) $(BUILD)/bench/bench-gpu
+	@echo "run $(BUILD)/bench/bench-gpu to time the kernels"
