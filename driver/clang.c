@@ -29,6 +29,15 @@ string_list clang_command(struct driver *driver, const struct tool *tool, const 
     return command;
 }
 
+string_list clang_whole_command(struct driver *driver, const struct tool *tool, const string_list *flags) {
+    string_list command = clang_command(driver, tool, flags);
+    for (size_t i = 0; i < driver->options.arguments.count; i++) {
+        const struct argument *argument = &driver->options.arguments.items[i];
+        words_add(driver->arena, &command, argument->words, argument->word_count);
+    }
+    return command;
+}
+
 /* Reads a line of the form ` "word" "word"`, in which a word may hold newlines. Returns its end. */
 static char *read_job(struct arena *arena, char *text, string_list *job) {
     while (text_after(text, " \"")) {

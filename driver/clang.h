@@ -17,6 +17,9 @@ const struct tool *clang_tool_for(struct driver *driver, const struct source *so
    about if they go unused. */
 string_list clang_command(struct driver *driver, const struct tool *tool, const string_list *flags);
 
+/* The same, followed by all of the user's arguments. */
+string_list clang_whole_command(struct driver *driver, const struct tool *tool, const string_list *flags);
+
 /* The jobs that this command would run. Passes on the warnings of clang's driver. */
 bool clang_ask_jobs(struct driver *driver, const struct tool *tool, const string_list *command,
                     job_list *jobs);

@@ -61,6 +61,12 @@ bool sources_resolve(struct driver *driver);
 /* The profiles read so far, less the built-in ones, which are part of the compiler. */
 string_list sources_profiles(const struct driver *driver);
 
+/* With no device code there is one rule, which clang can write by itself. */
+void sources_add_profiles_to_depfile(const struct driver *driver, string_list *flags);
+
+/* shortcut.c: true if it has done the whole command; otherwise it has left no object. */
+bool shortcut_compile(struct driver *driver);
+
 /* compile.c: adds the steps for one source. */
 bool compile_plan(struct driver *driver, struct source *source, struct plan *plan);
 

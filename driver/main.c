@@ -28,11 +28,7 @@ static bool run_clang(struct driver *driver, const struct tool *tool, const stri
 
 static bool hand_over_to_clang(struct driver *driver, const string_list *flags) {
     const struct tool *tool = clang_tool_for(driver, driver->sources.items);
-    string_list command = clang_command(driver, tool, flags);
-    for (size_t i = 0; i < driver->options.arguments.count; i++) {
-        const struct argument *argument = &driver->options.arguments.items[i];
-        words_add(driver->arena, &command, argument->words, argument->word_count);
-    }
+    string_list command = clang_whole_command(driver, tool, flags);
     if (!process_command_fits(&command)) return run_clang(driver, tool, &command);
     return !process_interrupted() && tool_require(tool) && process_replace(&command);
 }
@@ -132,6 +128,8 @@ static bool build(struct driver *driver) {
     if (options->output && !driver->links && driver->sources.count > 1 && options->mode != MODE_SYNTAX)
         return diag_error(COMMAND_LINE, "cannot specify -o when generating multiple output files");
     if (!start_work(driver)) return false;
+    if (shortcut_compile(driver)) return true;
+    if (process_interrupted()) return false;
     struct plan plan = {0};
     for (size_t i = 0; i < driver->sources.count; i++)
         if (!compile_plan(driver, &driver->sources.items[i], &plan)) return false;

@@ -18,6 +18,12 @@ void openacc_add_flags(const struct driver *driver, string_list *flags) {
               arena_format(driver->arena, "%s/include/openacc", driver->tools.own_folder));
 }
 
+void openacc_hide_options(struct options *options) {
+    for (size_t i = 0; i < options->arguments.count; i++)
+        if (word_is_among(options->arguments.items[i].words[0], "-fno-openmp -fopenacc"))
+            options->arguments.items[i].word_count = 0;
+}
+
 /* Only with Microsoft's extensions does clang expand the macros in a pragma that it does not know. */
 void openacc_adapt_preprocessing(struct arena *arena, string_list *job) {
     job_insert(arena, job, "-fms-extensions");
@@ -27,7 +33,6 @@ void openacc_adapt_preprocessing(struct arena *arena, string_list *job) {
 
 /* The extensions allow `atomic` directly in `teams`. A quoted line would show the generated code. */
 void openacc_adapt_compilation(struct arena *arena, string_list *job) {
-    job_remove(job, "-fopenacc", 0);
     job_insert(arena, job, "-fopenmp-extensions");
     job_append_option(arena, job, "-Wno-openmp-mapping");
     job_insert(arena, job, "-fno-caret-diagnostics");

@@ -10,6 +10,9 @@ bool openacc_is_on(const struct source *source);
 /* What clang needs for a source or a link with OpenACC, which it sees only as OpenMP. */
 void openacc_add_flags(const struct driver *driver, string_list *flags);
 
+/* OpenACC becomes OpenMP, so clang must see neither -fno-openmp nor -fopenacc, which it warns of. */
+void openacc_hide_options(struct options *options);
+
 void openacc_adapt_preprocessing(struct arena *arena, string_list *job);
 void openacc_adapt_compilation(struct arena *arena, string_list *job);
 

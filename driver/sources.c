@@ -44,12 +44,11 @@ static bool writes_depfile(const struct options *options) {
            options_last_value(options, "--write-") || options->mode == MODE_PREPROCESS;
 }
 
-/* With no device code there is one rule, which clang can write by itself. */
-static void add_profiles_to_depfile(const struct driver *driver, struct source *source) {
-    if (source->has_device_code || source_is_fortran(source) || !writes_depfile(&driver->options)) return;
+void sources_add_profiles_to_depfile(const struct driver *driver, string_list *flags) {
+    if (!writes_depfile(&driver->options)) return;
     string_list profiles = sources_profiles(driver);
     for (size_t i = 0; i < profiles.count; i++)
-        WORDS_ADD(driver->arena, &source->flags, "-Xclang",
+        WORDS_ADD(driver->arena, flags, "-Xclang",
                   arena_format(driver->arena, "-fdepfile-entry=%s", profiles.items[i]));
 }
 
@@ -159,9 +158,11 @@ static bool resolve_source(struct driver *driver, const struct argument *argumen
         return diag_error(COMMAND_LINE, "the output '%s' is the source itself", options->output);
     if (options->explain && source_is_fortran(&source))
         diag_warning((struct origin){.file = source.path}, "--explain does not cover Fortran");
+    if (openacc_is_on(&source)) openacc_hide_options(&driver->options);
     source.flags = flags_for_clang(driver, &source.settings, language);
     find_prefix_maps(driver, &source);
-    add_profiles_to_depfile(driver, &source);
+    if (!source.has_device_code && !source_is_fortran(&source))
+        sources_add_profiles_to_depfile(driver, &source.flags);
     source.must_carry = preprocessed_must_carry(driver, &source);
     LIST_PUSH(driver->arena, &driver->sources, source);
     return true;

@@ -132,3 +132,12 @@ a.c:6: acc loop independent
 a.c:8: acc loop
   the loop runs in order, because it is not marked independent"
 }
+
+@test "-fno-openmp leaves OpenACC on, and a source with no directive is silent" {
+    write_main '#pragma acc serial' 'a[0] = acc_on_device(acc_device_not_host);' 'return !a[0];'
+    compile -fno-openmp
+    ./a.out
+    write_main
+    run -0 compile -Werror
+    assert_output ""
+}

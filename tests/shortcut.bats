@@ -1,0 +1,62 @@
+#!/usr/bin/env bats
+# C files with no directive are compiled by clang alone; no way of hiding a directive may pass for one.
+
+load common
+
+setup() {
+    common_setup
+    mkdir system
+    printf '#include <math.h>\n#include "a.h"\ndouble twice(double x) { return 2 * x; }\n' >a.c
+    : >a.h
+}
+
+DECLARATION='_Pragma("omp declare target") double twice(double); _Pragma("omp end declare target")'
+
+# serves_a_kernel OPTION...: a.c, built with these, has twice() for the device.
+serves_a_kernel() {
+    offcc -fopenmp --offload-arch=sim -c a.c "$@"
+    printf '%s\nint main(void) {\ndouble x = 2;\n#pragma omp target map(x)\nx = twice(x);\nreturn x != 4;\n}\n' \
+        "$DECLARATION" >main.c
+    offcc -fopenmp --offload-arch=sim main.c a.o
+    ./a.out
+}
+
+@test "a file with no directive takes one run of clang, and keeps its warnings and dependencies" {
+    printf 'arch: [gfx90a, gfx1100]\nopenmp: true\nopenacc: true\n' >offcc.yaml
+    echo '#warning once' >a.h
+    run -0 offcc -O2 -MMD -c a.c --time
+    assert_equal "$(grep -c 'warning: once' <<<"$output") $(grep -c ' clang ' <<<"$output")" "1 1"
+    run -0 cat a.d
+    assert_contains a.h offcc.yaml
+    refute_contains math.h
+}
+
+@test "a directive is found in a header, a system header, a forced header and a macro" {
+    echo "$DECLARATION" >a.h
+    serves_a_kernel
+    mv a.h system/api.h
+    echo '#include <api.h>' >a.h
+    serves_a_kernel -isystem system
+    serves_a_kernel -isystem "$PWD/system" -MMD
+    : >a.h
+    serves_a_kernel -include system/api.h
+    echo API >a.h
+    serves_a_kernel "-DAPI=$DECLARATION"
+}
+
+@test "a directive is found across a continued line, in an oddly named header, and on the device's side alone" {
+    printf '#pragma o\\\nmp declare target\ndouble twice(double);\n#pragma o\\\nmp end declare target\n' >a.h
+    serves_a_kernel
+    echo "$DECLARATION" >'b {|}.h'
+    echo '#include "b {|}.h"' >a.h
+    serves_a_kernel
+    printf '#ifdef __NVPTX__\n#include "b {|}.h"\n#endif\n' >a.h
+    serves_a_kernel
+}
+
+@test "the first try leaves no object when the device's side fails" {
+    printf '#ifdef __NVPTX__\n#error not here\n#endif\n' >a.h
+    run offcc -fopenmp --offload-arch=sim -c a.c
+    assert_error "not here"
+    refute_file a.o
+}
