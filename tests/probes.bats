@@ -70,3 +70,12 @@ answer() {
     run offcc -c plain.c
     assert_error "unknown profile 'ci'"
 }
+
+@test "under a profile, strict C89 can include <omp.h> and <math.h>" {
+    printf '#include <omp.h>\n#include <math.h>\ndouble root(double x) { return sqrt(x); }\n' >root.c
+    for arch in sim gfx90a; do
+        printf 'arch: %s\nopenmp: true\n' "$arch" >offcc.yaml
+        run -0 offcc -std=c89 -pedantic -Wall -Wextra -Werror -c root.c
+        assert_output ""
+    done
+}

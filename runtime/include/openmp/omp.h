@@ -3,7 +3,11 @@
 #ifndef OFFCC_OMP_H
 #define OFFCC_OMP_H
 
+#pragma push_macro("inline") /* which it uses, and C89 does not have */
+#undef inline
+#define inline __inline__
 #include_next <omp.h>
+#pragma pop_macro("inline")
 
 #include "offcc_libomp.h"
 
