@@ -5,6 +5,7 @@
 # make lint   runs clang-format, clang-tidy and shellcheck
 # make install, make uninstall   work on $(DESTDIR)$(PREFIX), by default /usr/local
 # make deb    packs a Debian package into build/
+# make bench, make bench-gpu   measure code and build times; build the program that times kernels
 #
 # Each folder's part.mk adds its own rules.
 

@@ -33,18 +33,21 @@ static bool require_library(const char *path, const char *remedy) {
 }
 
 /* A distribution puts its libraries on the loader's path; any other needs a run path. */
-static void add_library(struct arena *arena, string_list *options, const char *path) {
-    WORDS_ADD(arena, options, "-Xlinker", path);
+static void add_run_path(struct arena *arena, string_list *options, const char *path) {
     if (text_ends_with(path, ".so") && !text_after(path, "/usr/lib"))
         WORDS_ADD(arena, options, "-Xlinker", "-rpath", "-Xlinker", path_folder(arena, path));
 }
 
 /* The libraries go by their paths, as LLVM's folder also holds a libgomp that -L would expose. libomp looks
    for libomptarget among the libraries after itself, so it always comes first. */
-static void add_openmp(struct arena *arena, bool is_needed, string_list *options) {
+static void add_openmp(const struct driver *driver, bool is_needed, string_list *options) {
+    struct arena *arena = driver->arena;
     WORDS_ADD(arena, options, is_needed ? "-Wl,--no-as-needed" : "-Wl,--as-needed", "-Xlinker",
               openmp_library, "-Wl,--as-needed");
-    add_library(arena, options, offload_library);
+    /* runtime/host/link-stub says why a stub stands for libomptarget. */
+    WORDS_ADD(arena, options, "-Xlinker",
+              arena_format(arena, "%s/libomptarget.stub", driver->tools.own_folder));
+    add_run_path(arena, options, offload_library);
     WORDS_ADD(arena, options, "-latomic");
 }
 
@@ -63,7 +66,7 @@ void link_offer_directives(struct driver *driver, string_list *options) {
     if (!driver->offers_directives || access(openmp_library, R_OK) != 0 || access(offload_library, R_OK) != 0)
         return;
     open_runtimes(driver, options);
-    add_openmp(driver->arena, false, options);
+    add_openmp(driver, false, options);
     WORDS_ADD(driver->arena, options, "-Wl,--pop-state");
 }
 
@@ -81,7 +84,8 @@ static bool add_vendors(struct driver *driver, enum dialect dialect, bool is_nee
     const char *path = dialect == DIALECT_CUDA ? tools_find_cuda_runtime(&driver->tools)
                                                : tools_find_hip_runtime(&driver->tools);
     if (path) {
-        add_library(driver->arena, options, path);
+        WORDS_ADD(driver->arena, options, "-Xlinker", path);
+        add_run_path(driver->arena, options, path);
         WORDS_ADD(driver->arena, options, "-lstdc++", "-lm");
     }
     if (path || !is_needed) return true;
@@ -113,7 +117,7 @@ bool link_choose_runtimes(struct driver *driver, record_list *inputs, string_lis
     bool needs_openmp = needs[DIALECT_OPENMP] || may_need_any;
     if (needs_openmp && !require_openmp()) return false;
     open_runtimes(driver, options);
-    if (needs_openmp || driver->offers_directives) add_openmp(arena, needs_openmp, options);
+    if (needs_openmp || driver->offers_directives) add_openmp(driver, needs_openmp, options);
     for (enum dialect dialect = DIALECT_CUDA; dialect < DIALECTS; dialect++)
         if ((needs[dialect] || may_need_any) && !add_vendors(driver, dialect, needs[dialect], options))
             return false;

@@ -92,3 +92,16 @@ arch() {
         done
     done
 }
+
+@test "the timing program's kernels are right on both simulators, and it links with the twins" {
+    local gpu
+    for gpu in sim sim64; do
+        "$TESTS/bench/build-timing" $gpu timing
+        run -0 ./timing 9
+        assert_equal "${#lines[@]}" 10
+    done
+    require_ptxas
+    "$TESTS/bench/build-timing" sm_90 timing
+    run -0 offcc --report timing
+    assert_contains twin::argmax acc_spmv stencil3
+}

@@ -8,3 +8,8 @@ $(LIB)/liboffcc.a: $(HOST_RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	rm -f $@
 	$(AR) rcsD $@ $^
+
+all: $(LIB)/libomptarget.stub
+$(LIB)/libomptarget.stub: $(LLVM_LIBDIR)/libomptarget.so runtime/host/link-stub
+	@mkdir -p $(@D)
+	CC="$(CC)" runtime/host/link-stub $< $@

@@ -10,7 +10,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { FIRST_DEFAULT_QUEUE = INT32_MAX }; /* out of the way of those that programs number */
+enum { FIRST_DEFAULT_QUEUE = 1 << 30 }; /* apart from those that programs number, and they may add to it */
 enum { MOST_DEVICES = 64, UNCHOSEN = -2, CUDA_WARP_SIZE = 10, AMD_LANES = 64 };
 
 static struct device {
