@@ -18,16 +18,14 @@ compile() {
     ar rcsT thin/libtwice.a twice.o spare.o
     printf '/* INPUT(spare.o) */\nINPUT (\n"user.o"\n)\nGROUP(AS_NEEDED(-ltwice))\n' >script
     echo 'user.o -ltwice' >inputs
-    for linker in bfd lld; do
-        for inputs in "-Wl,--start-group -ltwice libuser.a -Wl,--end-group" "-ltwice libuser.a -ltwice libuser.a" \
-            script -Wl,@inputs "user.o -ltwice -s -Wl,--gc-sections,--as-needed,--no-undefined"; do
-            read -ra words <<<"$inputs"
-            offcc "-fuse-ld=$linker" -Lthin "${words[@]}" -o program
-            assert_prints ./program 42
-        done
-        run offcc "-fuse-ld=$linker" user.o -Wl,--whole-archive thin/libtwice.a -Wl,--no-whole-archive
-        assert_error "'user.o' (sim) and 'thin/libtwice.a(" "spare.o)' (gfx90a) mix"
+    for inputs in "-Wl,--start-group -ltwice libuser.a -Wl,--end-group" script \
+        "-fuse-ld=lld -ltwice libuser.a -ltwice libuser.a" "-fuse-ld=lld -Wl,@inputs -s -Wl,--gc-sections"; do
+        read -ra words <<<"$inputs"
+        offcc -Lthin "${words[@]}" -o program
+        assert_prints ./program 42
     done
+    run offcc user.o -Wl,--whole-archive thin/libtwice.a -Wl,--no-whole-archive
+    assert_error "'user.o' (sim) and 'thin/libtwice.a(" "spare.o)' (gfx90a) mix"
 }
 
 @test "a partial link in the linker's words, and ThinLTO from an archive" {

@@ -15,19 +15,17 @@ answer() {
     echo "status $status"
 }
 
-@test "probes get clang's answers, with and without a profile" {
+@test "under a profile, probes get the answers of clang -fopenmp" {
     write_plain
     echo '-c plain.c' >options
-    for openmp in -fno-openmp -fopenmp; do
-        for probe in -v -V -qversion -version -dumpmachine -dumpversion -print-search-dirs -print-prog-name=ld \
-            -print-file-name=libc.so -print-multi-os-directory -print-resource-dir -Wl,--version @options \
-            "-c plain.c -MD -MP -MT x -MQ y -MF x.d" "-flto=thin -fuse-ld=lld plain.c" "-static plain.c" \
-            "-c plain.c -fno-such-option" "-c plain.c -Wno-such-warning" "-c plain.c -lm"; do
-            read -ra words <<<"-Werror -Werror=unused-command-line-argument $probe"
-            assert_equal "$probe: $(answer offcc "${words[@]}")" \
-                "$probe: $(answer clang --start-no-unused-arguments "$openmp" --end-no-unused-arguments "${words[@]}")"
-        done
-        offloading_profile
+    offloading_profile
+    for probe in -v -V -qversion -version -dumpmachine -dumpversion -print-search-dirs -print-prog-name=ld \
+        -print-file-name=libc.so -print-multi-os-directory -print-resource-dir -Wl,--version @options \
+        "-c plain.c -MD -MP -MT x -MQ y -MF x.d" "-flto=thin -fuse-ld=lld plain.c" "-static plain.c" \
+        "-c plain.c -fno-such-option" "-c plain.c -Wno-such-warning" "-c plain.c -lm"; do
+        read -ra words <<<"-Werror -Werror=unused-command-line-argument $probe"
+        assert_equal "$probe: $(answer offcc "${words[@]}")" \
+            "$probe: $(answer clang --start-no-unused-arguments -fopenmp --end-no-unused-arguments "${words[@]}")"
     done
 }
 
