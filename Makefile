@@ -89,6 +89,9 @@ tidy/tests/%: TIDY_FLAGS += -fopenmp -Wno-conversion
 tidy/tests/programs/twice/%: TIDY_FLAGS += -DNAME=doubled -DFACTOR=2
 tidy/tests/cuda/%: TIDY_FLAGS += -DPREFIX=cuda
 tidy/tests/openacc/%: TIDY_FLAGS += -isystem runtime/include/openacc -D_OPENACC=202211 -Wno-source-uses-openacc
+# clang-tidy skips the directives, and so their uses of names.
+tidy/tests/openacc/%: TIDY_FLAGS += -Wno-unused -Wno-unused-parameter
+tidy/tests/openacc/%: TIDY_CHECKS := --checks=-misc-unused-parameters,-clang-analyzer-deadcode.DeadStores
 tidy/tests/bench/%: TIDY_FLAGS += -Wno-source-uses-openacc
 tidy/docs/%: TIDY_FLAGS += -fopenmp
 tidy/%.cpp: SOURCE_FLAGS := $(filter-out -std=%,$(SOURCE_FLAGS))

@@ -6,6 +6,7 @@
 #include "driver/device.h"
 #include "driver/link_gpus.h"
 #include "driver/words.h"
+#include "passes/container_needs.h"
 
 #include <unistd.h>
 
@@ -230,7 +231,14 @@ bool link_run(struct driver *driver, struct plan *plan) {
     if (!driver_carry_out(driver, plan)) return false;
     if (!needs_runtime) return true;
     if (driver->options.dry_run) return print_finishing(driver, first, &question, &inputs);
-    if (finish(driver, first, &inputs)) return true;
-    workspace_withdraw(first->output);
-    return false;
+    if (!finish(driver, first, &inputs)) {
+        workspace_withdraw(first->output);
+        return false;
+    }
+    if (words_contain(&first->command, "-shared") && container_hides_openacc(first->output))
+        diag_warning(
+            (struct origin){.file = first->output},
+            "this library hides OpenACC's runtime, so its queues are its own and a wait outside it does "
+            "not wait for them; export 'acc_*' and '__offcc_acc*'");
+    return true;
 }

@@ -136,7 +136,7 @@ static bool read_records(struct search *search, const char *file, struct bytes s
         if (header.size < sizeof header || !bytes_slice(section, offset, header.size, &stored) ||
             !decode(search->arena, stored, &header, &record))
             return corrupt(search, file, "its device code");
-        LIST_PUSH(search->arena, search->records, record);
+        if (search->records) LIST_PUSH(search->arena, search->records, record);
         offset += header.size;
     }
     return true;

@@ -2,6 +2,8 @@
 #ifndef OFFCC_CONTAINER_NEEDS_H
 #define OFFCC_CONTAINER_NEEDS_H
 
+#include <stdbool.h>
+
 enum {
     NEEDS_FORTRAN = 1 << 0,
     /* These go by the start of a name, which a program may well use for functions of its own. */
@@ -12,5 +14,8 @@ enum {
 
 /* What this object needs, or any member of this archive. Silent: a bad file is the linker's to report. */
 unsigned container_needs(const char *path);
+
+/* Whether this linked file keeps a copy of OpenACC's runtime to itself. A stripped one does not say. */
+bool container_hides_openacc(const char *path);
 
 #endif

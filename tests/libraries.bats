@@ -124,7 +124,11 @@ int main(void) {
 END
     offcc -fopenacc --offload-arch=sim -fPIC -c part.c main.c
     echo '{ global: bump; acc_*; __offcc_acc*; local: *; };' >exports
-    offcc -shared -Wl,--version-script,exports part.o -o libpart.so
+    run -0 offcc -shared -Wl,--version-script,exports part.o -o libpart.so
+    assert_output ""
     offcc main.o -L. -lpart "-Wl,-rpath,$PWD" -o program
     assert_prints ./program 42
+    echo '{ global: bump; local: *; };' >exports
+    run -0 offcc -shared -Wl,--version-script,exports part.o -o libpart.so
+    assert_contains "libpart.so: warning: this library hides OpenACC's runtime"
 }

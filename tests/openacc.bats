@@ -59,6 +59,7 @@ everywhere() {
         offcc -fopenmp -fopenacc --offload-arch=sm_90,gfx90a -O2 -c "$TESTS/bench/$1.c" --report=json |
             jq -r '[.. | objects | select(has("registers"))] | sort_by(.gpu, .line) | .[].registers'
     }
+    # shellcheck disable=SC2016 # awk's fields
     run -0 awk '$2 > $1 * 1.1 { print "too many:", $0 } END { print NR }' <(paste <(registers kernels) <(registers kernels_acc))
     assert_output 12
 }

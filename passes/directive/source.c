@@ -106,7 +106,7 @@ const char *source_next_code(const char *at) {
 static const char *find_word(const char *line, const char *word) {
     for (const char *at = line; *at; at = syntax_token_end(at)) {
         if (*at == '(' && syntax_closer(at)) at = syntax_closer(at);
-        if (!isspace((unsigned char)*at) && after_word(at, word)) return at;
+        if (!strchr(" \t", *at) && after_word(at, word)) return at;
     }
     return NULL;
 }

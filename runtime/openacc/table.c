@@ -44,7 +44,7 @@ void __offcc_acc_note(enum table table, struct fact fact) {
         at < facts->count && facts->items[at].device == fact.device && facts->items[at].host == fact.host;
     if (fact.count && !is_known) {
         ARRAY_ADD(*facts, fact);
-        memmove(&facts->items[at + 1], &facts->items[at], (facts->count - 1 - at) * sizeof fact);
+        memmove(facts->items + at + 1, facts->items + at, (facts->count - 1 - at) * sizeof fact);
     }
     if (fact.count)
         facts->items[at] = fact;

@@ -29,7 +29,7 @@ template <class T> class Vector {
     }
 };
 
-static void add_up(Vector<long> &vector, long &sum) {
+void add_up(Vector<long> &vector, long &sum) {
 #pragma acc parallel loop present(vector) reduction(+ : sum)
     for (int i = 0; i < 100; i++)
         sum += vector[i];

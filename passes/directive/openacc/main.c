@@ -19,7 +19,8 @@ static const char *without_variants(struct arena *arena, const char *source) {
     size_t depth = 0;
     FOR_EACH_OF (const struct pragma, each, pragmas) {
         if (text_after(each->text, "begin declare variant") && depth++ == 0) first = each;
-        if (!depth || !text_after(each->text, "end declare variant") || --depth > 0) continue;
+        if (!depth || !text_after(each->text, "end declare variant")) continue;
+        if (--depth > 0) continue;
         bool is_marker = false;
         for (char *at = text + (first->end - source); at < text + (each->start - source); at++) {
             if (at[-1] == '\n') is_marker = *at == '#';

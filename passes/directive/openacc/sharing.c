@@ -172,7 +172,7 @@ bool sharing_add_reduction(struct translation *translation, const struct constru
         return refuse(translation, construct, item, "reduce into a variable of its own");
     if (item->variable && item->variable->shape == SHAPE_STRUCT)
         return refuse(translation, construct, item, "reduce each member in a variable of its own");
-    if (has_varying_length && (!item->is_plain || item->variable->shape != SHAPE_ARRAY))
+    if (has_varying_length && (!item->is_plain || !item->variable || item->variable->shape != SHAPE_ARRAY))
         return refuse(translation, construct, item, "the subarray's length must be a constant");
     const char *clause = arena_format(translation->arena, "reduction(%s: %s)", item->modifiers,
                                       has_varying_length ? item->object : item->text);

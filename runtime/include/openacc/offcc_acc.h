@@ -49,7 +49,7 @@ void __offcc_acc_wait_for_all(struct __offcc_acc *operation, int device);
 void __offcc_acc_data(struct __offcc_acc *operation, int flags, const char *name, const volatile void *start,
                       long long bytes, const volatile void *pointer);
 void __offcc_acc_start(struct __offcc_acc *operation);
-void __offcc_acc_close(struct __offcc_acc **operation);
+void __offcc_acc_close(struct __offcc_acc **holder);
 
 /* Whether it acts on a device other than the host. The second also claims this thread's next launch. */
 int __offcc_acc_is_on(const struct __offcc_acc *operation);

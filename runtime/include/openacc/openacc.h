@@ -107,7 +107,7 @@ void acc_detach_finalize_async(void **pointer, int queue);
 #define acc_present_or_create acc_create
 
 void *acc_malloc(size_t bytes);
-void acc_free(void *device);
+void acc_free(void *memory);
 void acc_map_data(void *host, void *device, size_t bytes);
 void acc_unmap_data(void *host);
 void *acc_deviceptr(void *host);
@@ -119,8 +119,8 @@ void acc_memcpy_from_device(void *to, void *from, size_t bytes);
 void acc_memcpy_from_device_async(void *to, void *from, size_t bytes, int queue);
 void acc_memcpy_device(void *to, void *from, size_t bytes);
 void acc_memcpy_device_async(void *to, void *from, size_t bytes, int queue);
-void acc_memcpy_d2d(void *to, void *from, size_t bytes, int to_device, int from_device);
-void acc_memcpy_d2d_async(void *to, void *from, size_t bytes, int to_device, int from_device, int queue);
+void acc_memcpy_d2d(void *to, void *from, size_t bytes, int to_number, int from_number);
+void acc_memcpy_d2d_async(void *to, void *from, size_t bytes, int to_number, int from_number, int queue);
 
 #ifdef __cplusplus
 }
