@@ -3,14 +3,22 @@
 
 /* NOLINTBEGIN(clang-analyzer-core.*,performance-no-int-to-ptr) */
 
+/* With no access on both sides the barrier would be optimized away, as it is for a GPU. */
+#define SKIP_BARRIER(absent)                                                                                 \
+    volatile int marks[64];                                                                                  \
+    _Pragma("omp target parallel num_threads(64) thread_limit(64) map(alloc : marks)") {                     \
+        int thread = omp_get_thread_num();                                                                   \
+        marks[thread] = 1;                                                                                   \
+        if (thread != (absent)) BARRIER();                                                                   \
+        marks[63 - thread] = 2;                                                                              \
+    }
+
 static void barrier_skipped(void) {
-#pragma omp target parallel num_threads(64) thread_limit(64)
-    if (omp_get_thread_num() != 40) BARRIER();
+    SKIP_BARRIER(40)
 }
 
 static void barrier_skipped_by_first(void) {
-#pragma omp target parallel num_threads(64) thread_limit(64)
-    if (omp_get_thread_num() != 0) BARRIER();
+    SKIP_BARRIER(0)
 }
 
 static void barriers_differ(void) {
