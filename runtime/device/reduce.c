@@ -124,8 +124,11 @@ INLINE_ENTRY void __offcc_fold_slots(uint64_t offset, char *value, char *spare, 
     const struct thread *self = __offcc_thread();
     uint32_t number = thread_number(self), threads = team_size(self);
     __builtin_memcpy(value, slot_of(number < gpu_teams() ? number : gpu_teams() - 1, offset), size);
-    for (uint32_t team = number + threads; team < gpu_teams(); team += threads)
-        combine(value, slot_of(team, offset));
+    for (uint32_t team = number + threads; team < gpu_teams(); team += threads) {
+        /* A combiner that picks one of two structs would keep `value` in memory if the other were there. */
+        __builtin_memcpy(spare, slot_of(team, offset), size);
+        combine(value, spare);
+    }
     fold_threads((struct operand){value, spare, size, 1, combine}, MIN(threads, gpu_teams()), window, pitch);
     /* With one team, the threads that hold no value are still reading the only slot, which is right as it is.
      */
