@@ -18,7 +18,7 @@
 #define GROUP_SIZES "operandSegmentSizes = array<i32: "
 
 /* Among the groups of each operation's operands. */
-enum { DISTRIBUTE_CHUNK = 2, LOOP_LINEAR = 2, LOOP_CHUNK = 6 };
+enum { DISTRIBUTE_CHUNK = 2, LOOP_LINEAR = 2, LOOP_CHUNK = 6, MAP_BOUNDS = 3 };
 
 struct editor {
     struct arena *arena;
@@ -57,16 +57,21 @@ static const char *location_of(const struct editor *editor, size_t index) {
     return location ? location : "";
 }
 
-static bool refuse(const struct editor *editor, const char *clause, const char *advice) {
+static struct origin origin_of(const struct editor *editor, const char *location) {
     struct origin origin = {.file = editor->source};
-    const char *file = text_after(location_of(editor, editor->at), " loc(\"");
+    const char *file = strchr(location, '(') ? text_after(strrchr(location, '('), "(\"") : NULL;
     const char *end = file ? strstr(file, "\":") : NULL;
     if (end) {
         const char *path = arena_copy(editor->arena, file, (size_t)(end - file));
         if (!text_is(path_name(path), path_name(editor->source))) origin.file = path;
         origin.line = (unsigned)strtoul(end + strlen("\":"), NULL, 10);
     }
-    return diag_error(origin, "flang cannot compile a loop with %s for a GPU; %s", clause, advice);
+    return origin;
+}
+
+static bool refuse(const struct editor *editor, const char *clause, const char *advice) {
+    return diag_error(origin_of(editor, location_of(editor, editor->at)),
+                      "flang cannot compile a loop with %s for a GPU; %s", clause, advice);
 }
 
 static unsigned long group_size(const char *line, unsigned group) {
@@ -176,6 +181,41 @@ static void use_reduced_variable(struct editor *editor) {
     add_call(editor, USE_MARKER, &operand, 1);
 }
 
+/* Whether these bounds, defined above, are one subscript and not a range. */
+static bool is_subscript(const struct editor *editor, const char *bounds) {
+    struct arena *arena = editor->arena;
+    const char *start = arena_format(arena, "%s = \"omp.map.bounds\"", bounds);
+    for (size_t i = editor->at; i-- > 0;)
+        if (text_after(text_at(editor, i), start))
+            return text_is(listed(arena, text_at(editor, i), 0), listed(arena, text_at(editor, i), 1));
+    return false;
+}
+
+/* The location gives the section as written, and the line that declares the array. */
+static const char *section_name(struct arena *arena, const char *line) {
+    const char *name = strstr(line, " loc(\"");
+    if (!name) return "";
+    name += strlen(" loc(\"");
+    return arena_copy(arena, name, strcspn(name, "\""));
+}
+
+/* Where the shape is not constant, flang finds a section's start as if a subscripted dimension had length 1.
+ */
+static bool check_section(const struct editor *editor) {
+    const char *line = text_at(editor, editor->at), *type = strstr(line, "var_type = !fir.array<");
+    if (type && !memchr(type, '?', strcspn(type, ">"))) return true;
+    unsigned long first = 0;
+    for (unsigned group = 0; group < MAP_BOUNDS; group++)
+        first += group_size(line, group);
+    for (unsigned long i = 0; i + 1 < group_size(line, MAP_BOUNDS); i++)
+        if (is_subscript(editor, listed(editor->arena, line, first + i)))
+            return diag_error(origin_of(editor, line),
+                              "flang maps the wrong elements for '%s', which has a single subscript before "
+                              "its last; write 'j:j' for 'j'",
+                              section_name(editor->arena, line));
+    return true;
+}
+
 /* The module's name becomes the IR's source file, which the passes' messages give. */
 static const char *module_opening(const struct editor *editor) {
     const char *name = "";
@@ -195,6 +235,7 @@ static bool edit_line(struct editor *editor) {
         return true; /* an empty one's label */
     WORDS_ADD(editor->arena, &editor->result,
               is_operation(editor, at, "builtin.module") ? module_opening(editor) : line_at(editor, at));
+    if (strstr(line_at(editor, at), " = \"omp.map.info\"(")) return check_section(editor);
     if (is_operation(editor, at, "omp.wsloop")) return read_thread_loop(editor);
     if (is_operation(editor, at, "omp.simd") && editor->is_shared_loop) return check_linear(editor);
     if (is_operation(editor, at, "omp.distribute")) read_team_loop(editor);

@@ -115,3 +115,25 @@ write_loop() {
     run offcc --doctor
     assert_contains "install the package flang-22, or set OFFCC_FLANG"
 }
+
+@test "a section that flang would map wrongly is refused, and the advice works" {
+    # shellcheck disable=SC2016 # Fortran's sentinel
+    section() {
+        printf 'subroutine fetch(a, n, s)\ninteger :: n, s\n%s\n!$omp target map(to: a(2:5, %s, 4)) map(from: s)\n' "$@"
+        printf 's = a(2, 3, 4)\n!$omp end target\nend\n'
+        printf 'integer :: a(6, 6, 6), s\ninterface\nsubroutine fetch(a, n, s)\ninteger :: n, s\n%s\nend\nend interface\n' "$1"
+        printf 'a = 0\na(2, 3, 4) = 7\ncall fetch(a, 6, s)\nif (s /= 7) stop 1\nend\n'
+    }
+    local shape
+    for shape in ':, :, :' 'n, n, n'; do
+        section "integer :: a($shape)" 3 >a.f90
+        run offcc -fopenmp --offload-arch=sim a.f90
+        assert_error "a.f90:3:" "'a(2:5,3,4)'" "write 'j:j' for 'j'"
+        section "integer :: a($shape)" 3:3 >a.f90
+        offcc -fopenmp --offload-arch=sim a.f90
+        ./a.out
+    done
+    section "integer :: a(6, 6, 6)" 3 >a.f90
+    offcc -fopenmp --offload-arch=sim a.f90
+    ./a.out
+}
