@@ -35,7 +35,6 @@ struct watch {
 static string_list job_that_warns(const struct watch *watch) {
     struct arena *arena = watch->driver->arena;
     string_list job = job_copy(arena, &watch->job);
-    job_remove(&job, "-fopenacc", 0); /* clang would warn that it does nothing, even with no directive */
     if (words_contain(&job, "-w")) {
         job_remove(&job, "-w", 0);
         job_remove(&job, "-Werror*", 0);
