@@ -234,3 +234,12 @@ void ir_delete_unreachable_blocks(struct unit *unit, LLVMValueRef function) {
     FOR_EACH_ITEM (block, dead)
         LLVMDeleteBasicBlock(block);
 }
+
+void ir_copy_attributes(struct unit *unit, LLVMValueRef from, LLVMValueRef to, LLVMAttributeIndex index) {
+    bool is_call = LLVMIsACallInst(from);
+    unsigned count = (is_call ? LLVMGetCallSiteAttributeCount : LLVMGetAttributeCountAtIndex)(from, index);
+    LLVMAttributeRef *all = (LLVMAttributeRef *)arena_alloc(&unit->arena, count * sizeof(LLVMAttributeRef));
+    (is_call ? LLVMGetCallSiteAttributes : LLVMGetAttributesAtIndex)(from, index, all);
+    for (unsigned i = 0; i < count; i++)
+        (is_call ? LLVMAddCallSiteAttribute : LLVMAddAttributeAtIndex)(to, index, all[i]);
+}

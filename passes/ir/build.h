@@ -56,4 +56,7 @@ void ir_delete_if_unused(LLVMValueRef function);
 void ir_delete_unused_declarations(struct unit *unit, const char *part_of_name);
 void ir_delete_unreachable_blocks(struct unit *unit, LLVMValueRef function);
 
+/* Those at one index, from a function to a function or from a call to a call. */
+void ir_copy_attributes(struct unit *unit, LLVMValueRef from, LLVMValueRef to, LLVMAttributeIndex index);
+
 #endif

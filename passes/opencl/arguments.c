@@ -27,15 +27,6 @@ static value_list kernels_taking(struct unit *device, unsigned space) {
     return kernels;
 }
 
-static void copy_attributes(struct unit *device, LLVMValueRef from, LLVMValueRef to,
-                            LLVMAttributeIndex index) {
-    unsigned count = LLVMGetAttributeCountAtIndex(from, index);
-    LLVMAttributeRef *attributes = (LLVMAttributeRef *)arena_alloc(&device->arena, count * sizeof(void *));
-    LLVMGetAttributesAtIndex(from, index, attributes);
-    while (count--)
-        LLVMAddAttributeAtIndex(to, index, attributes[count]);
-}
-
 /* A kernel like `old`, with its name and its body, that takes an integer for each local pointer. */
 static LLVMValueRef add_successor(struct unit *device, LLVMValueRef old) {
     LIST(LLVMTypeRef) types = {0};
@@ -47,7 +38,7 @@ static LLVMValueRef add_successor(struct unit *device, LLVMValueRef old) {
         device->module, name, LLVMFunctionType(device->void_type, types.items, (unsigned)types.count, false));
     LLVMSetFunctionCallConv(kernel, LLVMGetFunctionCallConv(old));
     LLVMSetVisibility(kernel, LLVMGetVisibility(old));
-    copy_attributes(device, old, kernel, FUNCTION_INDEX);
+    ir_copy_attributes(device, old, kernel, FUNCTION_INDEX);
     clone_move_body(old, kernel);
     return kernel;
 }
@@ -60,7 +51,7 @@ static void take_offsets(struct unit *device, LLVMValueRef old, LLVMValueRef dyn
         if (points_to(LLVMGetParam(old, i), LOCAL_SPACE))
             value = LLVMBuildGEP2(device->builder, device->i8, dynamic, &value, 1, "");
         else
-            copy_attributes(device, old, kernel, i + 1);
+            ir_copy_attributes(device, old, kernel, i + 1);
         LLVMReplaceAllUsesWith(LLVMGetParam(old, i), value);
     }
     LLVMReplaceAllUsesWith(old, kernel);

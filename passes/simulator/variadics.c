@@ -34,14 +34,6 @@ static uint64_t pack(struct unit *device, LLVMValueRef call, unsigned fixed, LLV
     return end;
 }
 
-static void copy_attributes(struct unit *device, LLVMValueRef from, LLVMValueRef to, unsigned index) {
-    unsigned count = LLVMGetCallSiteAttributeCount(from, index);
-    LLVMAttributeRef *attributes = (LLVMAttributeRef *)arena_alloc(&device->arena, count * sizeof(void *));
-    LLVMGetCallSiteAttributes(from, index, attributes);
-    for (unsigned i = 0; i < count; i++)
-        LLVMAddCallSiteAttribute(to, index, attributes[i]);
-}
-
 static void lower_call(struct unit *device, LLVMValueRef call) {
     LLVMTypeRef type = LLVMGetCalledFunctionType(call);
     unsigned fixed = LLVMCountParamTypes(type);
@@ -56,7 +48,7 @@ static void lower_call(struct unit *device, LLVMValueRef call) {
         LLVMBuildCall2(device->builder, type, LLVMGetCalledValue(call), arguments, fixed + 1, "");
     LLVMSetInstructionCallConv(packed, LLVMGetInstructionCallConv(call));
     for (unsigned index = LLVMAttributeReturnIndex; index <= fixed; index++)
-        copy_attributes(device, call, packed, index);
+        ir_copy_attributes(device, call, packed, index);
     ir_replace(call, packed);
 }
 
