@@ -2,6 +2,7 @@
    as it is read, so a fault in a variant or a rule shows without waiting for the build that uses it. */
 #include "config/store.h"
 
+#include "config/base/file.h"
 #include "config/base/text.h"
 #include "config/paths.h"
 #include "config/spelling.h"
@@ -107,10 +108,8 @@ bool store_list_builtins(struct config *config, string_list *names) {
 }
 
 bool store_has(struct config *config, const char *name, const char *folder) {
-    struct stat status;
     return config_has_builtin(config, name) || strchr(name, '/') || text_ends_with(name, ".yaml") ||
-           text_ends_with(name, ".yml") ||
-           (stat(paths_absolute(config->arena, folder, name), &status) == 0 && S_ISREG(status.st_mode));
+           text_ends_with(name, ".yml") || file_is_regular(paths_absolute(config->arena, folder, name));
 }
 
 /* The file that a name stands for. A bare word is built in if it can be, and a file only if one exists. */

@@ -1,12 +1,12 @@
 #include "driver/link_script.h"
 
+#include "config/base/file.h"
 #include "config/base/text.h"
 #include "driver/words.h"
 
 #include <ar.h>
 #include <ctype.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 string_list link_script_inputs(struct arena *arena, const char *text) {
@@ -38,8 +38,7 @@ string_list link_script_inputs(struct arena *arena, const char *text) {
 
 /* A pipe's text must stay for the linker to read. */
 bool link_is_script(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false;
+    if (!file_is_regular(path)) return false;
     char start[SARMAG];
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) return false;

@@ -5,6 +5,7 @@
        host front end -------------------------------------------------+-> host passes -> host back end
 
    With -fgpu-rdc the host passes embed each GPU's bitcode instead, and the link does the rest. */
+#include "config/base/file.h"
 #include "config/base/hash.h"
 #include "config/base/text.h"
 #include "config/paths.h"
@@ -13,7 +14,6 @@
 #include "driver/words.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool lacks_headers(const struct source *source, const char *what, const char *remedy) {
@@ -63,9 +63,8 @@ static void add_reproducible_id(const struct driver *driver, const struct source
                                 string_list *flags) {
     struct arena *arena = driver->arena;
     const struct options *options = &driver->options;
-    struct stat status;
     if (!source->prefix_maps.count || options_last_value(options, "-fuse-cuid=") ||
-        stat(source->path, &status) != 0 || !S_ISREG(status.st_mode))
+        !file_is_regular(source->path))
         return;
     size_t size;
     const char *text = file_read(arena, source->path, &size);

@@ -1,11 +1,11 @@
 /* A preprocessed source that carries its settings is compiled with those, whatever profiles are at hand. */
+#include "config/base/file.h"
 #include "config/base/text.h"
 #include "driver/preprocessed.h"
 #include "driver/words.h"
 
 #include <errno.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Standard input gives its text only once, so a copy takes its place for whoever compiles it. */
@@ -21,10 +21,8 @@ static const char *peek_at_stdin(struct arena *arena) {
 
 /* clang reports a file that cannot be read. */
 static const char *peek(struct driver *driver, const char *path) {
-    struct stat status;
     if (text_is(path, "-")) return driver->options.dry_run ? "" : peek_at_stdin(driver->arena);
-    const char *text =
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? file_read(driver->arena, path, NULL) : NULL;
+    const char *text = file_is_regular(path) ? file_read(driver->arena, path, NULL) : NULL;
     return text ? text : "";
 }
 

@@ -1,12 +1,12 @@
 /* Most C files of a project that offloads have no directive. One that looks so is compiled by clang alone,
    and the object stands if the headers that it read look so too. Anything doubtful takes the long way. */
+#include "config/base/file.h"
 #include "config/base/text.h"
 #include "driver/clang.h"
 #include "driver/process.h"
 #include "driver/words.h"
 
 #include <ctype.h>
-#include <sys/stat.h>
 
 static bool is_in_name(char letter) {
     return isalnum((unsigned char)letter) || letter == '_';
@@ -30,15 +30,10 @@ static bool may_lead_to_directive(const struct source *source, const char *text,
     return has_word(text, size, "omp") || (source->settings.openacc.value && has_word(text, size, "acc"));
 }
 
-static bool is_regular(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 static bool is_plain(const struct source *source, const char *path) {
     struct arena arena = {0};
     size_t size, kept = 0;
-    char *text = is_regular(path) ? file_read(&arena, path, &size) : NULL;
+    char *text = file_is_regular(path) ? file_read(&arena, path, &size) : NULL;
     for (size_t i = 0; text && i <= size; i++) {
         if (text[i] == '\\' && text[i + 1] == '\n')
             i++;
@@ -57,9 +52,9 @@ static bool are_headers_plain(struct arena *arena, const struct source *source, 
     for (const char *at = graph; at && (at = strstr(at, "label=\"")); at++) {
         at = strchr(at, '"');
         const char *path = arena_format(arena, "/%.*s", (int)strcspn(at + 1, "\""), at + 1);
-        bool is_absolute = is_regular(path);
+        bool is_absolute = file_is_regular(path);
         if (is_absolute && !is_plain(source, path)) return false;
-        if ((!is_absolute || is_regular(path + 1)) && !is_plain(source, path + 1)) return false;
+        if ((!is_absolute || file_is_regular(path + 1)) && !is_plain(source, path + 1)) return false;
     }
     return graph != NULL;
 }
@@ -100,7 +95,7 @@ bool shortcut_compile(struct driver *driver) {
     if (driver->sources.count != 1 || !is_candidate(driver, source) || !is_plain(source, source->path))
         return false;
     string_list command = command_for(driver, source);
-    if (!is_command_plain(source, &command) || !is_regular(command.items[0])) return false;
+    if (!is_command_plain(source, &command) || !file_is_regular(command.items[0])) return false;
     const char *graph = workspace_file(&driver->workspace, "headers.dot");
     WORDS_ADD(arena, &command, "-Xclang", "-dependency-dot", "-Xclang", graph);
 

@@ -1,11 +1,11 @@
 #include "passes/directive/source.h"
 
+#include "config/base/file.h"
 #include "config/base/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 struct scanner {
     struct arena *arena;
@@ -114,8 +114,7 @@ static const char *find_word(const char *line, const char *word) {
 /* A line marker may name anything, such as a pipe that would never end. */
 struct origin source_locate(struct arena *arena, const struct pragma *pragma, const char *word) {
     struct origin origin = pragma->origin;
-    struct stat status;
-    FILE *file = stat(origin.file, &status) == 0 && S_ISREG(status.st_mode) ? fopen(origin.file, "re") : NULL;
+    FILE *file = file_is_regular(origin.file) ? fopen(origin.file, "re") : NULL;
     if (!file) return origin;
     char *buffer = NULL;
     size_t capacity = 0;
