@@ -51,7 +51,7 @@ setup() {
 
 @test "occupancy on NVIDIA is that of the toolkit's calculator" {
     require_ptxas
-    include=$(dirname "$(realpath "$(command -v ptxas)")")/../include
+    include=$(offcc --doctor | sed -n 's|^  CUDA headers  *[^ ]*  */|/|p')
     [[ -e $include/cuda_occupancy.h ]] || missing cuda_occupancy.h
     clang++ -x c++ -isystem "$include" "$TESTS/report/occupancy.cu" -o calculator
     for facts in "75 32 65536" "80 64 167936" "86 48 102400" "90 64 233472"; do
