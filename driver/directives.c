@@ -3,12 +3,14 @@
 #include "config/base/text.h"
 #include "driver/clang.h"
 #include "driver/device.h"
+#include "driver/headers.h"
 #include "driver/openacc.h"
 #include "driver/preprocessed.h"
 #include "driver/process.h"
 #include "driver/words.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define DROPPED_TOKENS "extra tokens at the end of '#pragma omp"
@@ -24,7 +26,8 @@ struct watch {
     const char *carried;          /* its text, if the source has brought that along */
     string_list job;              /* as clang planned it */
     bool is_silenced;             /* it would not warn of dropped tokens */
-    const char *headers;          /* a file for the list of those that it reads */
+    const char *headers;          /* a file for the list of the user's headers that it reads */
+    const char *graph;            /* and one for the graph that has the system's too */
     const char *text_file;        /* for the preprocessed, and then the rewritten, source */
     const char *explanation_file; /* once OpenACC is being translated */
     string_list files;            /* that have directives */
@@ -48,6 +51,8 @@ static string_list job_that_warns(const struct watch *watch) {
 
 static string_list first_job(const struct watch *watch) {
     string_list job = job_that_warns(watch);
+    job_insert(watch->driver->arena, &job, watch->graph);
+    job_insert(watch->driver->arena, &job, "-dependency-dot");
     if (!watch->headers) return job;
     job_insert(watch->driver->arena, &job, watch->headers);
     job_insert(watch->driver->arena, &job, "-header-include-file");
@@ -123,21 +128,39 @@ static bool supply_absent_files(const struct watch *watch, const string_list *fi
     return file_write(path, text, strlen(text));
 }
 
-static bool file_may_hide_need(const char *path) {
+static bool file_may(bool (*question)(const char *text), const char *path) {
     struct arena arena = {0};
     const char *text = file_read(&arena, path, NULL);
-    bool may = !text || directive_may_hide_need(text);
+    bool may = !text || question(text);
     arena_free(&arena);
     return may;
 }
 
+static bool is_among(const char *path, const string_list *paths) {
+    struct stat wanted, other;
+    if (stat(path, &wanted) != 0) return false;
+    for (size_t i = 0; i < paths->count; i++)
+        if (stat(paths->items[i], &other) == 0 && other.st_dev == wanted.st_dev &&
+            other.st_ino == wanted.st_ino)
+            return true;
+    return false;
+}
+
+/* clang says nothing of what it drops in a system header, so any construct there is suspect. */
 static bool headers_may_hide_need(const struct watch *watch) {
     struct arena *arena = watch->driver->arena;
     const char *list = watch->headers ? file_read(arena, watch->headers, NULL) : NULL;
-    string_list paths = {0};
-    if (list) words_add_split(arena, &paths, list, '\n');
-    for (size_t i = 0; i < paths.count; i++)
-        if (file_may_hide_need(paths.items[i])) return true;
+    string_list own = {0}, all = {0};
+    if (list) words_add_split(arena, &own, list, '\n');
+    for (size_t i = 0; i < own.count; i++)
+        if (file_may(directive_may_hide_need, own.items[i])) return true;
+
+    LIST_PUSH(arena, &own, watch->job.items[watch->job.count - 1]);
+    if (!headers_in_graph(arena, watch->graph, job_value(&watch->job, "-isysroot"), &all)) return true;
+    headers_forced(arena, &watch->job, &all);
+    for (size_t i = 0; i < all.count; i++)
+        if (file_may(directive_may_have_construct, all.items[i]) && !is_among(all.items[i], &own))
+            return true;
     return false;
 }
 
@@ -222,10 +245,10 @@ static enum verdict review(struct step *step, struct process *process) {
     const struct source *source = watch->source;
     if (!process && watch->carried) return start_from_carried(watch, step);
     if (!process) {
-        bool is_foreseen = watch->is_host
-                               ? watch->driver->options.explain || openacc_is_on(source) ||
-                                     file_may_hide_need(source->input ? source->input : source->path)
-                               : source->is_rewritten;
+        bool is_foreseen = watch->is_host ? watch->driver->options.explain || openacc_is_on(source) ||
+                                                file_may(directive_may_hide_need,
+                                                         source->input ? source->input : source->path)
+                                          : source->is_rewritten;
         return is_foreseen ? go_on(watch, step, PREPROCESSING, preprocessing_job(watch))
                            : go_on(watch, step, COMPILING, first_job(watch));
     }
@@ -263,8 +286,8 @@ void directives_watch(struct driver *driver, struct source *source, struct plan 
                          words_contain(&watch->job, "-Wno-extra-tokens") ||
                          words_contain(&watch->job, "-Wno-everything");
     /* -H lists the headers on stderr, and cannot do both. */
-    if (!gpu && !words_contain(&watch->job, "-H"))
-        watch->headers = workspace_file(&driver->workspace, "headers.txt");
+    if (!words_contain(&watch->job, "-H")) watch->headers = workspace_file(&driver->workspace, "headers.txt");
+    watch->graph = workspace_file(&driver->workspace, "headers.dot");
     step->review = review;
     step->context = watch;
 }

@@ -3,6 +3,7 @@
 #include "config/base/file.h"
 #include "config/base/text.h"
 #include "driver/clang.h"
+#include "driver/headers.h"
 #include "driver/process.h"
 #include "driver/words.h"
 
@@ -45,18 +46,12 @@ static bool is_plain(const struct source *source, const char *path) {
     return result;
 }
 
-/* Only clang's graph lists the system's headers without adding them to a -MMD depfile. It drops a leading
- * '/'. */
 static bool are_headers_plain(struct arena *arena, const struct source *source, const char *graph_file) {
-    const char *graph = file_read(arena, graph_file, NULL);
-    for (const char *at = graph; at && (at = strstr(at, "label=\"")); at++) {
-        at = strchr(at, '"');
-        const char *path = arena_format(arena, "/%.*s", (int)strcspn(at + 1, "\""), at + 1);
-        bool is_absolute = file_is_regular(path);
-        if (is_absolute && !is_plain(source, path)) return false;
-        if ((!is_absolute || file_is_regular(path + 1)) && !is_plain(source, path + 1)) return false;
-    }
-    return graph != NULL;
+    string_list paths = {0};
+    if (!headers_in_graph(arena, graph_file, NULL, &paths)) return false;
+    for (size_t i = 0; i < paths.count; i++)
+        if (!is_plain(source, paths.items[i])) return false;
+    return true;
 }
 
 static bool is_command_plain(const struct source *source, const string_list *command) {

@@ -141,10 +141,51 @@ void count(int &n) { OMP(omp target parallel ONE num_threads(4) map(n)) n++; }"
     assert_output ""
 }
 
+@test "a system header does not hide a directive that needs rewriting" {
+    local name='target parallel single num_threads(4) map(n)' text
+    mkdir -p 'system {1}' system/usr/include
+    write_counter '#include <count.h>'
+    for text in "#pragma omp $name" "[[omp::directive($name)]]" "#define OMP(x) _Pragma(#x)
+#define DO(x) OMP(omp x)
+DO($name)"; do
+        printf 'void count(int &n) {\n%s\n    n++;\n}\n' "$text" >system/count.h
+        counts_once -isystem system
+    done
+    counts_once -isystem "$PWD/system" -MMD
+    run -1 grep count.h a.d
+    cp system/count.h 'system {1}'
+    counts_once -isystem 'system {1}'
+    cat - system/count.h <<<'#pragma GCC system_header' >count.h
+    counts_once -I.
+    rm count.h
+    write_counter ''
+    counts_once -isystem system -include count.h
+
+    printf 'void f(void) {\n#pragma omp teams masked\n;\n}\n' >system/usr/include/bad.h
+    echo '#include <bad.h>' >b.c
+    run compile --sysroot="$PWD/system" -c b.c
+    assert_error "bad.h:2" "'masked' cannot follow 'teams'"
+}
+
+@test "a system header that only the device reads is rewritten too" {
+    mkdir system
+    printf '#pragma omp declare target\nvoid bump(int &n) {\n#pragma omp parallel single num_threads(4)\n{\n#pragma omp atomic\nn++;\n}\n}\n#pragma omp end declare target\n' >system/bump.h
+    write_counter '#ifdef __NVPTX__
+#include <bump.h>
+#else
+void bump(int &) {}
+#endif
+void count(int &n) { _Pragma("omp target map(n)") bump(n); }'
+    counts_once -isystem system
+}
+
 @test "a lastprivate scalar in a header comes back from the device" {
     printf 'void count(int &out) {\nint n = 0;\n#pragma omp target parallel for lastprivate(n)\nfor (int i = 0; i < 2; i++) n = i;\nout = n;\n}\n' >count.h
     write_counter '#include "count.h"'
     counts_once
+    counts_once -H 2>/dev/null
+    write_counter '#include <count.h>'
+    counts_once -isystem .
 }
 
 @test "diagnostics and -g keep the user's file and line, and warnings come once" {
@@ -160,6 +201,10 @@ void count(int &n) { OMP(omp target parallel ONE num_threads(4) map(n)) n++; }"
 
 @test "a source that needs no rewriting is not preprocessed" {
     run -0 compile -v -c "$TESTS/bench/kernels.c"
+    refute_contains '"-E"'
+    printf 'inline void f() {\n#pragma omp target parallel\n;\n}\n' >own.h
+    printf '#include <%s>\n' algorithm cmath complex cstdio omp.h own.h >a.cpp
+    run -0 offc++ -fopenmp --offload-arch=gfx90a,sm_90 -I. -v -c a.cpp
     refute_contains '"-E"'
     printf 'void f(void) {\n#pragma omp target parallel single\n;\n}\n' >a.c
     run -0 compile -v -c a.c

@@ -30,4 +30,7 @@ bool directive_has_openacc(struct arena *arena, const char *source, string_list 
 /* Whether a file's own text may need rewriting in a way that clang would not complain of. */
 bool directive_may_hide_need(const char *text);
 
+/* Whether it may spell a compound directive at all, also through macros. */
+bool directive_may_have_construct(const char *text);
+
 #endif

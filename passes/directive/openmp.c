@@ -239,8 +239,27 @@ static bool has_clause(const char *text, const char *name) {
     return false;
 }
 
+/* The C and C++ libraries' headers have these directives, none of which starts a compound name. */
+static bool is_never_compound(const char *text) {
+    static const char *const names[] = {"declare", "begin", "end", "simd", "scan", "ordered", "allocate"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_after(text, names[i]) == syntax_token_end(text)) return true;
+    return false;
+}
+
+bool directive_may_have_construct(const char *text) {
+    for (const char *at = strstr(text, "omp"); at; at = strstr(at + 1, "omp")) {
+        const char *rest = at + strlen("omp");
+        if ((at == text || !syntax_starts_name(at - 1)) && *rest && strchr(" \t\\/:", *rest) &&
+            !is_never_compound(syntax_skip_space(rest)))
+            return true;
+    }
+    return false;
+}
+
 /* The clauses are those of clang_misses_map, and the options may silence clang's only complaint. */
 bool directive_may_hide_need(const char *text) {
     return has_clause(text, "lastprivate") || (has_clause(text, "linear") && strstr(text, "target")) ||
-           strstr(text, "\"-Wextra-tokens") || strstr(text, "\"-Weverything");
+           strstr(text, "\"-Wextra-tokens") || strstr(text, "\"-Weverything") ||
+           (strstr(text, "system_header") && directive_may_have_construct(text));
 }
