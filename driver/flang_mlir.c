@@ -203,6 +203,7 @@ static const char *section_name(struct arena *arena, const char *line) {
  */
 static bool check_section(const struct editor *editor) {
     const char *line = text_at(editor, editor->at), *type = strstr(line, "var_type = !fir.array<");
+    if (!strstr(line, " = \"omp.map.info\"(")) return true;
     if (type && !memchr(type, '?', strcspn(type, ">"))) return true;
     unsigned long first = 0;
     for (unsigned group = 0; group < MAP_BOUNDS; group++)
@@ -235,7 +236,7 @@ static bool edit_line(struct editor *editor) {
         return true; /* an empty one's label */
     WORDS_ADD(editor->arena, &editor->result,
               is_operation(editor, at, "builtin.module") ? module_opening(editor) : line_at(editor, at));
-    if (strstr(line_at(editor, at), " = \"omp.map.info\"(")) return check_section(editor);
+    if (!check_section(editor)) return false;
     if (is_operation(editor, at, "omp.wsloop")) return read_thread_loop(editor);
     if (is_operation(editor, at, "omp.simd") && editor->is_shared_loop) return check_linear(editor);
     if (is_operation(editor, at, "omp.distribute")) read_team_loop(editor);
@@ -244,14 +245,27 @@ static bool edit_line(struct editor *editor) {
     return true;
 }
 
+static bool read_lines(struct editor *editor, const char *path) {
+    const char *text = file_read(editor->arena, path, NULL);
+    if (text) words_add_split(editor->arena, &editor->lines, text, '\n');
+    return is_operation(editor, 0, "builtin.module") ||
+           diag_error((struct origin){.file = editor->source},
+                      "cannot read flang's MLIR; offcc needs flang 22");
+}
+
 bool flang_mlir_mark(struct arena *arena, const char *path, const char *source) {
     struct editor editor = {.arena = arena, .source = source};
-    const char *text = file_read(arena, path, NULL);
-    if (text) words_add_split(arena, &editor.lines, text, '\n');
-    if (!is_operation(&editor, 0, "builtin.module"))
-        return diag_error((struct origin){.file = source}, "cannot read flang's MLIR; offcc needs flang 22");
+    if (!read_lines(&editor, path)) return false;
     for (; editor.at < editor.lines.count; editor.at++)
         if (!edit_line(&editor)) return false;
-    text = words_join(arena, &editor.result, "\n");
+    const char *text = words_join(arena, &editor.result, "\n");
     return file_write(path, text, strlen(text));
+}
+
+bool flang_mlir_check_sections(struct arena *arena, const char *path, const char *source) {
+    struct editor editor = {.arena = arena, .source = source};
+    if (!read_lines(&editor, path)) return false;
+    for (; editor.at < editor.lines.count; editor.at++)
+        if (!check_section(&editor)) return false;
+    return true;
 }

@@ -34,11 +34,6 @@ static void skip_llvm_passes(struct arena *arena, string_list *job) {
     insert_pair(arena, job, "-mllvm", "-opt-bisect-verbose=false");
 }
 
-struct step *fortran_plan(struct offload *offload) {
-    skip_llvm_passes(offload->arena, &offload->host_jobs.items[0]);
-    return openmp_plan(offload);
-}
-
 /* The host's module files are the ones that count. Each GPU reads those, and writes its own out of the way.
  */
 static void divert_modules(struct offload *offload, string_list *job) {
@@ -48,6 +43,61 @@ static void divert_modules(struct offload *offload, string_list *job) {
     job_remove(job, "-module-dir", 1);
     insert_pair(offload->arena, job, "-module-dir", own);
     if (users) WORDS_ADD(offload->arena, job, "-I", users);
+}
+
+/* Only the generic form can be read back, and kernels are named after their locations. */
+static void emit_mlir(struct offload *offload, string_list *job) {
+    insert_pair(offload->arena, job, "-mmlir", "--mlir-print-op-generic");
+    insert_pair(offload->arena, job, "-mmlir", "--mlir-print-debuginfo");
+    insert_pair(offload->arena, job, "-mmlir", "--mlir-print-local-scope");
+    job_set_action(job, "-emit-hlfir");
+    divert_modules(offload, job);
+}
+
+struct host_check {
+    struct offload offload;
+    const char *mlir;        /* once it has been asked for */
+    struct process compiled; /* the front end's first run */
+};
+
+/* The bitcode's table of names is plain text. */
+static bool has_data_directive(const char *bitcode) {
+    static const char calls[] = "__tgt_target_data_";
+    struct arena arena = {0};
+    size_t size;
+    const char *bytes = file_read(&arena, bitcode, &size);
+    bool has = bytes && memmem(bytes, size, calls, strlen(calls));
+    arena_free(&arena);
+    return has;
+}
+
+/* A GPU's MLIR lacks the procedures that only move data, so their sections are checked in the host's. */
+static enum verdict check_host(struct step *step, struct process *process) {
+    struct host_check *check = step->context;
+    struct offload *offload = &check->offload;
+    if (!process || !process_succeeded(process)) return VERDICT_STANDS;
+    if (check->mlir) {
+        *process = check->compiled;
+        return flang_mlir_check_sections(offload->arena, check->mlir, offload->source->path) ? VERDICT_STANDS
+                                                                                             : VERDICT_FAILED;
+    }
+    if (!has_data_directive(offload->host_bitcode)) return VERDICT_STANDS;
+    check->compiled = *process;
+    check->mlir = offload_file(offload, NULL, ".mlir");
+    step->command = job_copy(offload->arena, &step->command);
+    job_set_value(&step->command, "-o", check->mlir);
+    emit_mlir(offload, &step->command);
+    return VERDICT_RUN_AGAIN;
+}
+
+struct step *fortran_plan(struct offload *offload) {
+    skip_llvm_passes(offload->arena, &offload->host_jobs.items[0]);
+    struct step *last = openmp_plan(offload);
+    struct host_check *check = arena_alloc(offload->arena, sizeof *check);
+    check->offload = *offload;
+    offload->host_front_end->review = check_host;
+    offload->host_front_end->context = check;
+    return last;
 }
 
 static enum verdict mark_mlir(struct step *step, struct process *process) {
@@ -72,12 +122,7 @@ void fortran_add_device_front_end(struct offload *offload, size_t index, const c
     WORDS_ADD(arena, &second, mlir);
     skip_llvm_passes(arena, &second);
 
-    /* Only the generic form can be read back, and kernels are named after their locations. */
-    insert_pair(arena, job, "-mmlir", "--mlir-print-op-generic");
-    insert_pair(arena, job, "-mmlir", "--mlir-print-debuginfo");
-    insert_pair(arena, job, "-mmlir", "--mlir-print-local-scope");
-    job_set_action(job, "-emit-hlfir");
-    divert_modules(offload, job);
+    emit_mlir(offload, job);
     offload_add_device_front_end(offload, index, mlir);
     build->last->review = mark_mlir;
     build->last->context = memcpy(arena_alloc(arena, sizeof *offload), offload, sizeof *offload);

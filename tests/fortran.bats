@@ -137,3 +137,22 @@ write_loop() {
     offcc -fopenmp --offload-arch=sim a.f90
     ./a.out
 }
+
+@test "such a section is also refused in a procedure that only moves data" {
+    # shellcheck disable=SC2016 # Fortran's sentinel
+    mover() {
+        printf 'module moves\ncontains\nsubroutine send(a)\ninteger :: a(:, :, :)\n!$omp target %s\nend\nend\n' "$1"
+        printf 'use moves\ninteger :: a(6, 6, 6), s\na = 0\n!$omp target enter data map(to: a)\na = 7\ncall send(a)\n'
+        printf '!$omp target map(from: s)\ns = a(2, 3, 4) + a(2, 4, 4)\n!$omp end target\nif (s /= 7) stop 1\nend\n'
+    }
+    local directive
+    for directive in 'update to(' 'enter data map(to: ' 'exit data map(from: '; do
+        mover "${directive}a(2:5, 3, 4))" >a.f90
+        run offcc -fopenmp --offload-arch=sim -c a.f90
+        assert_error "a.f90:4:" "'a(2:5,3,4)'" "write 'j:j' for 'j'"
+        refute_file a.o
+    done
+    mover 'update to(a(2:5, 3:3, 4))' >a.f90
+    offcc -fopenmp --offload-arch=sim a.f90
+    ./a.out
+}
