@@ -53,7 +53,7 @@ const char *carrier_format(struct arena *arena, const struct carrier *carrier) {
             WORDS_ADD(arena, &pieces, carrier->markers.items[i], "\n");
     }
     WORDS_ADD(arena, &pieces, guard, carrier->profile ? OPENING "end" CLOSING : "", visible);
-    return words_join(arena, &pieces, "");
+    return arena_join(arena, &pieces, "");
 }
 
 /* If the line at `*at` is ours and starts with `keyword`, moves past it and gives the rest; else null. */
@@ -86,9 +86,9 @@ static bool read_parts(struct arena *arena, const char **at, struct carrier *car
             LIST_PUSH(arena, &lines, line);
         }
         if (text_is(name, PROFILE_PART))
-            carrier->profile = words_join(arena, &lines, "");
+            carrier->profile = arena_join(arena, &lines, "");
         else
-            LIST_PUSH(arena, &carrier->parts, {name, words_join(arena, &lines, "")});
+            LIST_PUSH(arena, &carrier->parts, {name, arena_join(arena, &lines, "")});
     }
     return carrier->profile != NULL;
 }
@@ -125,5 +125,5 @@ const char *carrier_marker(struct arena *arena, const char *path) {
         bool is_plain = !iscntrl(letter) && letter != '"' && letter != '\\';
         LIST_PUSH(arena, &pieces, arena_format(arena, is_plain ? "%c" : "\\%03o", letter));
     }
-    return arena_format(arena, "# 1 \"%s\"", words_join(arena, &pieces, ""));
+    return arena_format(arena, "# 1 \"%s\"", arena_join(arena, &pieces, ""));
 }

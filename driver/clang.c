@@ -79,7 +79,7 @@ static void read_answer(struct driver *driver, char *text, job_list *jobs) {
         else if (shows_banner && is_banner(line))
             fprintf(stderr, "%s\n", line);
     }
-    messages_relay(arena, &driver->heard, driver, words_join(arena, &diagnostics, ""));
+    messages_relay(arena, &driver->heard, driver, arena_join(arena, &diagnostics, ""));
 }
 
 bool clang_ask_jobs(struct driver *driver, const struct tool *tool, const string_list *command,
@@ -104,7 +104,7 @@ bool clang_ask_jobs(struct driver *driver, const struct tool *tool, const string
 }
 
 bool job_is_cc1(const string_list *job) {
-    return job->count > 1 && word_is_among(job->items[1], "-cc1 -fc1");
+    return job->count > 1 && text_is_among(job->items[1], "-cc1 -fc1");
 }
 
 string_list job_copy(struct arena *arena, const string_list *job) {
@@ -161,7 +161,7 @@ void job_append_option(struct arena *arena, string_list *job, const char *option
 
 void job_set_action(string_list *job, const char *action) {
     for (size_t i = 2; i < job->count; i++) {
-        if (!word_is_among(job->items[i], "-emit-obj -emit-llvm -emit-llvm-bc -S -fsyntax-only")) continue;
+        if (!text_is_among(job->items[i], "-emit-obj -emit-llvm -emit-llvm-bc -S -fsyntax-only")) continue;
         job->items[i] = action;
         return;
     }

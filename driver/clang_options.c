@@ -76,9 +76,9 @@ bool clang_leaves_to_flang(const char *option) {
 size_t clang_separate_values(const char *option) {
     for (size_t i = 0; i < COUNT_OF(joined_and_separate); i++)
         if (text_after(option, joined_and_separate[i])) return 1;
-    if (word_is_among(option, one_value) || word_is_among(option, flang_one_value)) return 1;
-    if (word_is_among(option, two_values)) return 2;
-    return word_is_among(option, three_values) ? 3 : 0;
+    if (text_is_among(option, one_value) || text_is_among(option, flang_one_value)) return 1;
+    if (text_is_among(option, two_values)) return 2;
+    return text_is_among(option, three_values) ? 3 : 0;
 }
 
 enum mode clang_mode_of(const char *option) {
@@ -91,14 +91,14 @@ enum mode clang_mode_of(const char *option) {
         [MODE_PREPROCESS] = "-E -M -MM --preprocess --dependencies --user-dependencies",
     };
     for (enum mode mode = MODE_OBJECT; mode <= MODE_PREPROCESS; mode++)
-        if (word_is_among(option, options_of[mode])) return mode;
+        if (text_is_among(option, options_of[mode])) return mode;
     return MODE_LINK;
 }
 
 bool clang_answers_at_once(const char *option) {
     return text_after(option, "-print-") || text_after(option, "--print-") ||
            text_after(option, "-ccc-print-") || text_after(option, "--autocomplete=") ||
-           word_is_among(option, "-dumpmachine -dumpversion --help-hidden");
+           text_is_among(option, "-dumpmachine -dumpversion --help-hidden");
 }
 
 const char *clang_conflict_advice(const char *option) {

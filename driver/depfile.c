@@ -49,9 +49,9 @@ bool depfile_merge(struct arena *arena, const struct depfile *depfile, const cha
     for (size_t i = 0; i < depfile->profiles.count; i++)
         LIST_PUSH(arena, &names, escape_for_make(arena, depfile->profiles.items[i]));
 
-    WORDS_ADD(arena, &pieces, " ", words_join(arena, &names, " \\\n  "), "\n");
+    WORDS_ADD(arena, &pieces, " ", arena_join(arena, &names, " \\\n  "), "\n");
     for (size_t i = depfile->has_source; depfile->adds_phony && i < names.count; i++)
         WORDS_ADD(arena, &pieces, names.items[i], ":\n");
-    const char *text = words_join(arena, &pieces, "");
+    const char *text = arena_join(arena, &pieces, "");
     return file_write(output, text, strlen(text));
 }

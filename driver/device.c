@@ -177,7 +177,7 @@ char device_optimization(const string_list *words, char otherwise) {
         const char *level = text_after(words->items[i], "-O");
         if (!level) continue;
         if (!*level || text_is(level, "g")) return '1';
-        if (word_is_among(level, "0 1 2 s z")) return *level;
+        if (text_is_among(level, "0 1 2 s z")) return *level;
         if (text_is(level, "fast") || !level[strspn(level, "0123456789")]) return '3';
     }
     return otherwise;

@@ -122,7 +122,7 @@ static bool supply_absent_files(const struct watch *watch, const string_list *fi
     if (!roots.count) return true;
     const char *path = workspace_file(&watch->driver->workspace, "overlay.yaml");
     const char *text = arena_format(arena, "{version: 0, use-external-names: false, roots: [%s]}\n",
-                                    words_join(arena, &roots, ", "));
+                                    arena_join(arena, &roots, ", "));
     job_insert(arena, job, path);
     job_insert(arena, job, "-ivfsoverlay");
     return file_write(path, text, strlen(text));

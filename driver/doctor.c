@@ -70,7 +70,7 @@ static void print_abilities(struct arena *arena, const struct part *parts) {
     for (size_t i = 0; i < COUNT_OF(abilities); i++) {
         string_list names = lacking(arena, parts, abilities[i].needs);
         printf("  %-*s%s%s\n", NAME_WIDTH, abilities[i].name, names.count ? "lacks " : "ready",
-               words_join(arena, &names, ", "));
+               arena_join(arena, &names, ", "));
     }
 }
 
@@ -98,5 +98,5 @@ bool doctor_run(struct driver *driver, struct native *native) {
     string_list vital = lacking(driver->arena, parts, FOR_ALL);
     fflush(stdout);
     return !vital.count || diag_error(COMMAND_LINE, "offcc cannot compile any device code without %s",
-                                      words_join(driver->arena, &vital, " and "));
+                                      arena_join(driver->arena, &vital, " and "));
 }

@@ -161,7 +161,7 @@ static void add_call(struct editor *editor, const char *function, const char *co
     }
     WORDS_ADD(arena, &editor->result,
               arena_format(arena, "fir.call @%s(%s) : (%s) -> ()%s", function,
-                           words_join(arena, &names, ", "), words_join(arena, &types, ", "), location));
+                           arena_join(arena, &names, ", "), arena_join(arena, &types, ", "), location));
 }
 
 static void mark_loop(struct editor *editor) {
@@ -258,7 +258,7 @@ bool flang_mlir_mark(struct arena *arena, const char *path, const char *source) 
     if (!read_lines(&editor, path)) return false;
     for (; editor.at < editor.lines.count; editor.at++)
         if (!edit_line(&editor)) return false;
-    const char *text = words_join(arena, &editor.result, "\n");
+    const char *text = arena_join(arena, &editor.result, "\n");
     return file_write(path, text, strlen(text));
 }
 

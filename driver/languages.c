@@ -46,6 +46,6 @@ static const struct source_type *as_cxx(const struct source_type *type) {
 const struct source_type *source_type_of_file(const char *path, bool is_cxx) {
     const char *dot = text_is(path, "-") ? ".c" : strrchr(path_name(path), '.');
     for (size_t i = 0; dot && i < COUNT_OF(types); i++)
-        if (word_is_among(dot + 1, types[i].extensions)) return is_cxx ? as_cxx(&types[i]) : &types[i];
+        if (text_is_among(dot + 1, types[i].extensions)) return is_cxx ? as_cxx(&types[i]) : &types[i];
     return NULL;
 }

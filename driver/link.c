@@ -24,7 +24,7 @@ static string_list link_question(struct driver *driver, const string_list *runti
             if (source->object) WORDS_ADD(arena, &command, "-Xlinker", source->object);
             source++;
         } else if (argument->kind != ARGUMENT_LANGUAGE && !clang_leaves_to_flang(argument->words[0]) &&
-                   !word_is_among(argument->words[0], device_link_options)) {
+                   !text_is_among(argument->words[0], device_link_options)) {
             words_add(arena, &command, argument->words, argument->word_count);
         }
     }

@@ -48,8 +48,8 @@ static bool report_mismatch(struct arena *arena, struct config *config, const st
         fault = "mix a simulator with real GPUs";
     else if (shared_names(arena, &first->gpus, &second->gpus).count)
         fault = "have no GPU in common with the other objects";
-    diag_error(COMMAND_LINE, "'%s' (%s) and '%s' (%s) %s", first->file, words_join(arena, &first->gpus, ", "),
-               second->file, words_join(arena, &second->gpus, ", "), fault);
+    diag_error(COMMAND_LINE, "'%s' (%s) and '%s' (%s) %s", first->file, arena_join(arena, &first->gpus, ", "),
+               second->file, arena_join(arena, &second->gpus, ", "), fault);
     diag_note(COMMAND_LINE, "compile them again with the same arch");
     return false;
 }

@@ -16,7 +16,7 @@ static string_list linker_words(const struct driver *driver) {
     for (size_t i = 0; i < driver->link_flags.count; i++) {
         const char *flag = driver->link_flags.items[i];
         if (text_after(flag, "-L") || text_after(flag, "-l")) WORDS_ADD(arena, &words, flag);
-        if (word_is_among(flag, "-L -l") && i + 1 < driver->link_flags.count)
+        if (text_is_among(flag, "-L -l") && i + 1 < driver->link_flags.count)
             WORDS_ADD(arena, &words, driver->link_flags.items[i + 1]);
     }
     for (size_t i = 0; i < driver->options.arguments.count; i++) {
@@ -88,12 +88,12 @@ static void read_words(struct search *search, const string_list *words) {
     struct driver *driver = search->driver;
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i], *value;
-        const char *next = word_is_among(word, "-L -l") && i + 1 < words->count ? words->items[++i] : NULL;
+        const char *next = text_is_among(word, "-L -l") && i + 1 < words->count ? words->items[++i] : NULL;
         if ((value = value_of(word, next, "-L", "--library-path=")))
             LIST_PUSH(driver->arena, &search->folders, value);
         else if ((value = value_of(word, next, "-l", "--library=")))
             LIST_PUSH(driver->arena, &search->libraries, value);
-        else if (word_is_among(word, "-r -i -Ur --relocatable -relocatable"))
+        else if (text_is_among(word, "-r -i -Ur --relocatable -relocatable"))
             driver->options.links_partially = true;
         else if (word[0] != '-')
             consider(search, word);
@@ -102,7 +102,7 @@ static void read_words(struct search *search, const string_list *words) {
 
 static bool has_option_among(const struct options *options, const char *list) {
     for (size_t i = 0; i < options->arguments.count; i++)
-        if (word_is_among(options->arguments.items[i].words[0], list)) return true;
+        if (text_is_among(options->arguments.items[i].words[0], list)) return true;
     return false;
 }
 

@@ -27,7 +27,7 @@ string_list link_script_inputs(struct arena *arena, const char *text) {
             text++;
         } else {
             const char *word = arena_copy(arena, text + is_quoted, length);
-            is_command = word_is_among(word, "INPUT GROUP");
+            is_command = text_is_among(word, "INPUT GROUP");
             if (depth) LIST_PUSH(arena, &names, word);
             text += is_quoted + length;
             text += is_quoted && *text;

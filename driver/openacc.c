@@ -20,7 +20,7 @@ void openacc_add_flags(const struct driver *driver, string_list *flags) {
 
 void openacc_hide_options(struct options *options) {
     for (size_t i = 0; i < options->arguments.count; i++)
-        if (word_is_among(options->arguments.items[i].words[0], "-fno-openmp -fopenacc"))
+        if (text_is_among(options->arguments.items[i].words[0], "-fno-openmp -fopenacc"))
             options->arguments.items[i].word_count = 0;
 }
 
@@ -51,7 +51,7 @@ string_list openacc_translator(struct driver *driver, const struct source *sourc
               source->argument->type->language == LANGUAGE_C ? "cpp-output" : "c++-cpp-output", "-fopenacc",
               "-Wno-everything", "-ferror-limit=0");
     for (size_t i = 0; i < job->count; i++)
-        if (text_after(job->items[i], "-std=") || word_is_among(job->items[i], syntax_options))
+        if (text_after(job->items[i], "-std=") || text_is_among(job->items[i], syntax_options))
             WORDS_ADD(arena, &command, job->items[i]);
     return command;
 }

@@ -152,7 +152,7 @@ static bool read_our_option(struct parser *parser, const struct option_row *row)
     if (row->has_value == required_argument && !row->reaches_clang && (found == ':' || !*value))
         return diag_error(COMMAND_LINE, "'%s' needs a value, as in %s%s", row->spelling, row->spelling,
                           row->value_name);
-    if (row->id == OPTION_REPORT && optarg && !word_is_among(value, "json text"))
+    if (row->id == OPTION_REPORT && optarg && !text_is_among(value, "json text"))
         return diag_error(COMMAND_LINE, "unknown form of report '%s'; use --report or --report=json", value);
     apply(parser, row, word, value);
     if (row->reaches_clang)
@@ -177,9 +177,9 @@ static const char *either_value(const struct argument *argument, const char *opt
 
 /* What clang is told about colour holds for our diagnostics too. */
 static void note_colour(const char *word) {
-    if (word_is_among(word, "-fcolor-diagnostics -fdiagnostics-color -fdiagnostics-color=always"))
+    if (text_is_among(word, "-fcolor-diagnostics -fdiagnostics-color -fdiagnostics-color=always"))
         diag_choose_colour(COLOUR_ALWAYS);
-    else if (word_is_among(word, "-fno-color-diagnostics -fno-diagnostics-color -fdiagnostics-color=never"))
+    else if (text_is_among(word, "-fno-color-diagnostics -fno-diagnostics-color -fdiagnostics-color=never"))
         diag_choose_colour(COLOUR_NEVER);
     else if (text_is(word, "-fdiagnostics-color=auto"))
         diag_choose_colour(COLOUR_ON_TERMINAL);

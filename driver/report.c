@@ -97,7 +97,7 @@ bool report_check_command(const struct driver *driver) {
             return diag_error((struct origin){.file = driver->sources.items[i].path},
                               "a header gives no code to report on; leave out --report");
     if (!options->output) return true;
-    if (word_is_among(options->output, "- /dev/stdout"))
+    if (text_is_among(options->output, "- /dev/stdout"))
         return diag_error(COMMAND_LINE, "--report writes to stdout, so the output cannot; give -o a file");
     if (driver->links && is_device(options->output))
         return diag_error(COMMAND_LINE, "--report cannot read a program back from '%s'; give -o a file",

@@ -69,7 +69,7 @@ static const char *truth(int64_t figure) {
 /* With every warp's place taken there is nothing to gain, whatever else is used up too. */
 static const char *limit(struct arena *arena, const struct occupancy *occupancy) {
     if (!occupancy->threads) return NO_FIGURE;
-    return occupancy->warps == occupancy->max_warps ? "none" : words_join(arena, &occupancy->limits, ",");
+    return occupancy->warps == occupancy->max_warps ? "none" : arena_join(arena, &occupancy->limits, ",");
 }
 
 static struct row row_of(struct arena *arena, const struct kernel_report *kernel) {

@@ -81,7 +81,7 @@ static bool refuse_preprocessed(const struct source *source) {
 
 static bool check_offload_options(const struct options *options) {
     const char *runtime = options->openmp_option ? text_after(options->openmp_option, "-fopenmp=") : NULL;
-    if (runtime && !word_is_among(runtime, "libomp libiomp5"))
+    if (runtime && !text_is_among(runtime, "libomp libiomp5"))
         return diag_error(COMMAND_LINE, "'%s' cannot offload; use -fopenmp", options->openmp_option);
     for (size_t i = 0; i < options->arguments.count; i++) {
         const char *option = options->arguments.items[i].words[0], *advice = clang_conflict_advice(option);

@@ -87,26 +87,6 @@ bool words_equal(const string_list *words, const string_list *others) {
     return true;
 }
 
-const char *words_join(struct arena *arena, const string_list *words, const char *separator) {
-    size_t size = 1;
-    for (size_t i = 0; i < words->count; i++)
-        size += strlen(separator) + strlen(words->items[i]);
-    char *text = arena_alloc(arena, size), *end = text;
-    for (size_t i = 0; i < words->count; i++)
-        end = stpcpy(stpcpy(end, i ? separator : ""), words->items[i]);
-    return text;
-}
-
-bool word_is_among(const char *word, const char *list) {
-    size_t wanted = strlen(word);
-    while (*list) {
-        size_t length = strcspn(list, " ");
-        if (length == wanted && strncmp(list, word, length) == 0) return true;
-        list += length + (list[length] != '\0');
-    }
-    return false;
-}
-
 void words_print(FILE *stream, const char *const *words, size_t count) {
     for (size_t i = 0; i < count; i++) {
         fputs(" \"", stream);

@@ -20,10 +20,6 @@ bool words_add_expanded(struct arena *arena, string_list *words, const char *wor
 
 bool words_contain(const string_list *words, const char *word);
 bool words_equal(const string_list *words, const string_list *others);
-const char *words_join(struct arena *arena, const string_list *words, const char *separator);
-
-/* Whether `word` is in a list separated by spaces. */
-bool word_is_among(const char *word, const char *list);
 
 /* Writes each word after a space, quoted for a shell or a response file, as `clang -###` does. */
 void words_print(FILE *stream, const char *const *words, size_t count);

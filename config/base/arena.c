@@ -71,3 +71,13 @@ void arena_free(struct arena *arena) {
         free(block);
     }
 }
+
+const char *arena_join(struct arena *arena, const string_list *words, const char *separator) {
+    size_t size = 1;
+    for (size_t i = 0; i < words->count; i++)
+        size += strlen(separator) + strlen(words->items[i]);
+    char *text = arena_alloc(arena, size), *end = text;
+    for (size_t i = 0; i < words->count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), words->items[i]);
+    return text;
+}

@@ -37,4 +37,6 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t *capacit
 
 typedef LIST(const char *) string_list;
 
+const char *arena_join(struct arena *arena, const string_list *words, const char *separator);
+
 #endif

@@ -20,4 +20,15 @@ static inline bool text_ends_with(const char *text, const char *suffix) {
     return length >= wanted && text_is(text + length - wanted, suffix);
 }
 
+/* Whether `word` is in a list separated by spaces. */
+static inline bool text_is_among(const char *word, const char *list) {
+    size_t wanted = strlen(word);
+    while (*list) {
+        size_t length = strcspn(list, " ");
+        if (length == wanted && strncmp(list, word, length) == 0) return true;
+        list += length + (list[length] != '\0');
+    }
+    return false;
+}
+
 #endif

@@ -11,12 +11,12 @@
 static const char *values_of(const struct facts *facts, const struct option_row *row) {
     string_list values = {0};
     if (row->id == OPTION_ARCH)
-        return arena_format(facts->arena, "%s native", words_join(facts->arena, &facts->gpus, " "));
+        return arena_format(facts->arena, "%s native", arena_join(facts->arena, &facts->gpus, " "));
     if (row->id == OPTION_CL_STD) values = generate_cl_standards(facts->arena);
     if (row->has_value == optional_argument && islower((unsigned char)row->value_name[2]))
         words_add_split(facts->arena, &values,
                         arena_copy(facts->arena, row->value_name + 2, strlen(row->value_name) - 3), '|');
-    return values.count ? words_join(facts->arena, &values, " ") : NULL;
+    return values.count ? arena_join(facts->arena, &values, " ") : NULL;
 }
 
 void completion_print_tables(const struct facts *facts) {

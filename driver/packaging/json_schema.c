@@ -34,21 +34,21 @@ static void print_string(const char *text) {
 /* JSON Schema's patterns have no flag that ignores case. */
 static const char *in_any_case(struct arena *arena, const string_list *names) {
     string_list pieces = {0};
-    for (const char *rest = words_join(arena, names, "|"); *rest; rest++) {
+    for (const char *rest = arena_join(arena, names, "|"); *rest; rest++) {
         int letter = (unsigned char)*rest;
         if (isalpha(letter))
             WORDS_ADD(arena, &pieces, arena_format(arena, "[%c%c]", tolower(letter), toupper(letter)));
         else
             WORDS_ADD(arena, &pieces, arena_format(arena, strchr(".+", letter) ? "[%c]" : "%c", letter));
     }
-    return arena_format(arena, "(%s)", words_join(arena, &pieces, ""));
+    return arena_format(arena, "(%s)", arena_join(arena, &pieces, ""));
 }
 
 /* Editors offer the names, and the pattern lets the other ways to write them pass. */
 static void print_choice(struct arena *arena, const char *name, const string_list *names,
                          const char *pattern) {
     printf("    \"%s\": {\"anyOf\": [\n      {\"enum\": [\"%s\"]},\n", name,
-           words_join(arena, names, "\", \""));
+           arena_join(arena, names, "\", \""));
     printf("      {\"type\": \"string\", \"pattern\": \"^%s$\"}\n    ]},\n", pattern);
 }
 

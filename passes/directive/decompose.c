@@ -44,7 +44,7 @@ static bool has_base(struct arena *arena, const string_list *items, const char *
 static bool is_listed(const struct context *context, const char *names, const char *item) {
     for (size_t i = 0; i < context->directive->clauses.count; i++) {
         const struct clause *clause = &context->directive->clauses.items[i].plain;
-        if (!syntax_is_among(clause->name, names)) continue;
+        if (!text_is_among(clause->name, names)) continue;
         string_list items = list_of(context->arena, clause).items;
         if (has_base(context->arena, &items, item)) return true;
     }
@@ -54,7 +54,7 @@ static bool is_listed(const struct context *context, const char *names, const ch
 static bool leaf_lists(const struct context *context, enum leaf leaf, const char *names, const char *item) {
     const share_list *shares = &context->directive->shares[leaf];
     for (size_t i = 0; i < shares->count; i++)
-        if (syntax_is_among(shares->items[i].name, names) &&
+        if (text_is_among(shares->items[i].name, names) &&
             has_base(context->arena, &shares->items[i].items, item))
             return true;
     return false;
@@ -79,7 +79,7 @@ static void give_list(struct context *context, leaf_set leaves, const char *name
                       bool is_implied) {
     if (!list.items.count) return;
     const char *text = arena_format(context->arena, "%s(%s%s%s)", name, list.head,
-                                    syntax_join(context->arena, &list.items, ", "), list.tail);
+                                    arena_join(context->arena, &list.items, ", "), list.tail);
     give_share(context, leaves,
                (struct share){.name = name, .text = text, .items = list.items, .is_implied = is_implied});
 }
@@ -263,7 +263,7 @@ static leaf_set leaves_named(struct arena *arena, const char *words, leaf_set pr
 
 /* In these clauses, a leaf's name before the colon is something else. */
 static bool can_name_leaf(const struct clause *clause, const char *first, bool is_alone) {
-    if (syntax_is_among(clause->name, "aligned linear schedule")) return false;
+    if (text_is_among(clause->name, "aligned linear schedule")) return false;
     return !strstr(clause->name, "reduction") || (!is_alone && !text_is(first, "task"));
 }
 

@@ -104,7 +104,7 @@ const char *leaf_name(enum leaf leaf) {
 leaf_set leaves_taking(const char *clause) {
     leaf_set set = 0;
     for (enum leaf leaf = 0; leaf < LEAVES; leaf++)
-        if (syntax_is_among(clause, rows[leaf].clauses)) set |= 1U << leaf;
+        if (text_is_among(clause, rows[leaf].clauses)) set |= 1U << leaf;
     return set;
 }
 
@@ -136,7 +136,7 @@ const char *leaves_spelling(struct arena *arena, const struct compound_name *nam
     string_list words = {0};
     for (size_t i = first; i < name->count; i++)
         LIST_PUSH(arena, &words, rows[name->leaves[i]].name);
-    return syntax_join(arena, &words, " ");
+    return arena_join(arena, &words, " ");
 }
 
 bool leaves_clang_knows(const char *spelling) {

@@ -38,7 +38,7 @@ static bool read_directive(struct job *job) {
     struct decomposition *directive = &job->directive;
     if (syntax_clauses(job->arena, job->pragma->text, &words)) return true;
     if (words.count > 1 && text_is(words.items[0].name, "target") &&
-        syntax_is_among(words.items[1].name, "data enter exit update"))
+        text_is_among(words.items[1].name, "data enter exit update"))
         return true;
     size_t next = 0;
     for (; next < words.count && !words.items[next].arguments && leaf_named(words.items[next].name) < LEAVES;
@@ -119,7 +119,7 @@ static const char *spell_leaf(const struct job *job, enum leaf leaf) {
     const share_list *shares = &job->directive.shares[leaf];
     for (size_t i = 0; i < shares->count; i++)
         if (!is_too_new(job, leaf, &shares->items[i])) LIST_PUSH(job->arena, &words, shares->items[i].text);
-    return syntax_join(job->arena, &words, " ");
+    return arena_join(job->arena, &words, " ");
 }
 
 /* On an inner leaf `nowait` changes nothing, since the parallel region ends with it; clang refuses it there.
@@ -136,7 +136,7 @@ static const char *spell_tail(const struct job *job, size_t first, bool *is_chan
         if (!is_idle && (clause->leaves & leaves_from(&directive->name, first)))
             LIST_PUSH(job->arena, &words, keeps_modifier(clause) ? clause->written.text : clause->plain.text);
     }
-    return syntax_join(job->arena, &words, " ");
+    return arena_join(job->arena, &words, " ");
 }
 
 /* A directive that reaches clang as it is may have clauses that only clang knows. */
@@ -176,11 +176,11 @@ static struct explanation explain(const struct job *job, const string_list *nest
                       : is_whole        ? share->from->written.text
                                         : share->text);
         }
-        LIST_PUSH(job->arena, &explanation.lines, syntax_join(job->arena, &words, " "));
+        LIST_PUSH(job->arena, &explanation.lines, arena_join(job->arena, &words, " "));
     }
     if (nest->count)
         LIST_PUSH(job->arena, &explanation.lines,
-                  arena_format(job->arena, "- compiled as: %s", syntax_join(job->arena, nest, " / ")));
+                  arena_format(job->arena, "- compiled as: %s", arena_join(job->arena, nest, " / ")));
     return explanation;
 }
 

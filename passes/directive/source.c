@@ -142,11 +142,11 @@ struct edit source_nest(struct arena *arena, const struct pragma *pragma, const 
     if (!pragma->is_attribute) {
         const char *between = arena_format(arena, "\n#line %u\n#pragma %s ", pragma->origin.line, prefix);
         edit.replacement =
-            arena_format(arena, "#pragma %s %s", prefix, syntax_join(arena, directives, between));
+            arena_format(arena, "#pragma %s %s", prefix, arena_join(arena, directives, between));
         return edit;
     }
     char *text =
-        arena_format(arena, "sequence(directive(%s))", syntax_join(arena, directives, "), directive("));
+        arena_format(arena, "sequence(directive(%s))", arena_join(arena, directives, "), directive("));
     for (char *at = text; *at; at++)
         if (*at == '\n') *at = ' ';
     size_t lines = count_lines(pragma->start, pragma->end);
@@ -163,5 +163,5 @@ const char *source_apply(struct arena *arena, const char *source, const edit_lis
         source = edits->items[i].end;
     }
     LIST_PUSH(arena, &pieces, source);
-    return syntax_join(arena, &pieces, "");
+    return arena_join(arena, &pieces, "");
 }

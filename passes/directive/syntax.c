@@ -94,16 +94,6 @@ string_list syntax_split(struct arena *arena, const char *text) {
     return parts;
 }
 
-const char *syntax_join(struct arena *arena, const string_list *parts, const char *separator) {
-    size_t size = 1;
-    for (size_t i = 0; i < parts->count; i++)
-        size += strlen(parts->items[i]) + strlen(separator);
-    char *joined = arena_alloc(arena, size), *end = joined;
-    for (size_t i = 0; i < parts->count; i++)
-        end = stpcpy(stpcpy(end, i ? separator : ""), parts->items[i]);
-    return joined;
-}
-
 const char *syntax_base(struct arena *arena, const char *item) {
     while (*item && !syntax_starts_name(item))
         item = syntax_token_end(item);
@@ -112,13 +102,6 @@ const char *syntax_base(struct arena *arena, const char *item) {
         end = syntax_token_end(end + strlen("::"));
     const char *member = text_after(item, "this->");
     return member ? syntax_base(arena, member) : arena_copy(arena, item, (size_t)(end - item));
-}
-
-bool syntax_is_among(const char *word, const char *list) {
-    size_t length = strlen(word);
-    for (const char *at = length ? strstr(list, word) : NULL; at; at = strstr(at + 1, word))
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length])) return true;
-    return false;
 }
 
 const char *syntax_clauses(struct arena *arena, const char *text, clause_list *clauses) {

@@ -33,12 +33,8 @@ const char *syntax_find(const char *text, char wanted);
 /* The parts between commas, trimmed. */
 string_list syntax_split(struct arena *arena, const char *text);
 const char *syntax_trim(struct arena *arena, const char *start, const char *end);
-const char *syntax_join(struct arena *arena, const string_list *parts, const char *separator);
 
 /* The variable that a list item such as `a.b[1:n]` starts with. */
 const char *syntax_base(struct arena *arena, const char *item);
-
-/* Whether `word` is in a list separated by spaces. */
-bool syntax_is_among(const char *word, const char *list);
 
 #endif

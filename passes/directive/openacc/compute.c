@@ -41,7 +41,7 @@ static const struct construct *gang_loop_in(const struct kernel *kernel) {
 
 static const char *product(struct arena *arena, const char *arguments) {
     string_list factors = syntax_split(arena, arguments);
-    return arena_format(arena, "(%s)", syntax_join(arena, &factors, ") * ("));
+    return arena_format(arena, "(%s)", arena_join(arena, &factors, ") * ("));
 }
 
 /* The number in `gang(num: 4, static: 2)` or `vector(128)`. */
@@ -258,7 +258,7 @@ static void add_implicit_data(struct translation *translation, struct construct 
             bool is_used = item->variable ? !item->is_plain && variables_have(&used, item->variable)
                                           : compute->statement->uses_this;
             if (is_used && item->sections.count && !strchr(item->object, '[') &&
-                !text_is(item->object, "this") && syntax_is_among(item->clause->name, DATA_CLAUSES))
+                !text_is(item->object, "this") && text_is_among(item->clause->name, DATA_CLAUSES))
                 EMIT(translation, code,
                      "__offcc_acc_data(%s, __offcc_acc_pointer_only | __offcc_acc_if_present, \"\", 0, 0, "
                      "__offcc_acc_if_pointer(&(%s), (%s)));",

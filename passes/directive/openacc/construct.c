@@ -33,7 +33,7 @@ static const char list_clauses[] =
 
 static const char *modern_name(enum kind kind, const char *name) {
     if (text_after(name, "present_or_")) return text_after(name, "present_or_");
-    if (syntax_is_among(name, "pcopy pcopyin pcopyout pcreate")) return name + 1;
+    if (text_is_among(name, "pcopy pcopyin pcopyout pcreate")) return name + 1;
     if (kind == ACC_UPDATE && text_is(name, "self")) return "host";
     return text_is(name, "dtype") ? "device_type" : name;
 }
@@ -81,8 +81,8 @@ static bool read_clauses(struct arena *arena, const struct tree *tree, struct co
     const char *known = kinds[construct->kind].clauses;
     for (const struct clause *word = words; word < words + count; word++) {
         const char *name = modern_name(construct->kind, word->name);
-        if (syntax_is_among(name, known) ||
-            (construct->is_loop && syntax_is_among(name, kinds[ACC_LOOP].clauses)))
+        if (text_is_among(name, known) ||
+            (construct->is_loop && text_is_among(name, kinds[ACC_LOOP].clauses)))
             LIST_PUSH(arena, &construct->clauses,
                       (struct acc_clause){name, word->arguments, construct->groups.count});
         else if (text_is(name, "device_type") && word->arguments)
@@ -93,7 +93,7 @@ static bool read_clauses(struct arena *arena, const struct tree *tree, struct co
     }
     for (const struct acc_clause *clause = construct->clauses.items;
          clause < construct->clauses.items + construct->clauses.count; clause++)
-        if (syntax_is_among(clause->name, list_clauses) && clause->arguments &&
+        if (text_is_among(clause->name, list_clauses) && clause->arguments &&
             !read_items(arena, tree, construct, clause))
             return false;
     return true;
@@ -152,7 +152,7 @@ bool construct_read(struct arena *arena, const struct tree *tree, const char *so
 
 const struct acc_clause *construct_clause(const struct construct *construct, const char *names) {
     for (size_t i = 0; i < construct->clauses.count; i++)
-        if (syntax_is_among(construct->clauses.items[i].name, names)) return &construct->clauses.items[i];
+        if (text_is_among(construct->clauses.items[i].name, names)) return &construct->clauses.items[i];
     return NULL;
 }
 
@@ -160,7 +160,7 @@ const struct item *construct_item(const struct construct *construct, const char 
                                   const struct variable *variable) {
     for (const struct item *item = construct->items.items;
          item < construct->items.items + construct->items.count; item++)
-        if (item->variable == variable && item->is_plain && syntax_is_among(item->clause->name, names))
+        if (item->variable == variable && item->is_plain && text_is_among(item->clause->name, names))
             return item;
     return NULL;
 }

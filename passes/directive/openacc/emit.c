@@ -25,8 +25,7 @@ void emit_note(struct translation *translation, struct construct *construct, con
 
 void emit_openmp(struct translation *translation, struct construct *construct, string_list *code,
                  const string_list *words) {
-    const char *text =
-        arena_format(translation->arena, "omp %s", syntax_join(translation->arena, words, " "));
+    const char *text = arena_format(translation->arena, "omp %s", arena_join(translation->arena, words, " "));
     emit_note(translation, construct, text);
     EMIT(translation, code, EMIT_PRAGMA("%s"), text);
 }
@@ -40,7 +39,7 @@ static void add_edit(struct translation *translation, size_t start, size_t end, 
 
 void emit_at(struct translation *translation, size_t start, size_t end, const string_list *code) {
     const char *text =
-        code->count ? arena_format(translation->arena, QUIETLY, syntax_join(translation->arena, code, " "))
+        code->count ? arena_format(translation->arena, QUIETLY, arena_join(translation->arena, code, " "))
                     : "";
     add_edit(translation, start, end, text, false);
 }
@@ -81,7 +80,7 @@ static struct edit with_line_numbers(struct translation *translation, struct edi
     string_list lines = {0};
     for (char *rest = arena_string(translation->arena, edit.replacement); rest;)
         LIST_PUSH(translation->arena, &lines, strsep(&rest, EMIT_BREAK));
-    edit.replacement = syntax_join(
+    edit.replacement = arena_join(
         translation->arena, &lines,
         arena_format(translation->arena, "\n#line %lu\n", line_at(translation->source, edit.start)));
     return edit;

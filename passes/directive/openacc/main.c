@@ -86,7 +86,7 @@ static const char *explanation_of(struct translation *translation) {
         FOR_EACH_OF (const char *, line, each->explanation)
             EMIT(translation, &lines, "\t%s\n", *line);
     }
-    return syntax_join(translation->arena, &lines, "");
+    return arena_join(translation->arena, &lines, "");
 }
 
 static bool write_text(const char *path, const char *text) {

@@ -74,8 +74,7 @@ static const char *current_group(struct translation *translation, const struct c
                      i + 1);
         }
     }
-    return arena_format(translation->arena, "(%s%zu)", syntax_join(translation->arena, &tests, ""),
-                        otherwise);
+    return arena_format(translation->arena, "(%s%zu)", arena_join(translation->arena, &tests, ""), otherwise);
 }
 
 /* A default holds unless the device's group has a clause of the same name. */
@@ -87,7 +86,7 @@ static const char *holds(struct translation *translation, const struct construct
     FOR_EACH_OF (const struct acc_clause, other, construct->clauses)
         if (other->group && text_is(other->name, clause->name))
             EMIT(translation, &tests, "%s != %zu", group, other->group);
-    return tests.count ? syntax_join(translation->arena, &tests, " && ") : "1";
+    return tests.count ? arena_join(translation->arena, &tests, " && ") : "1";
 }
 
 const char *operation_value(struct translation *translation, const struct construct *construct,
@@ -121,7 +120,7 @@ static const char *wait_calls(struct translation *translation, const char *name,
     FOR_EACH_OF (const char *, queue, queues)
         EMIT(translation, &code, "__offcc_acc_wait(%s, __acc_device, (int)(%s));", name, *queue);
     if (!queues.count) EMIT(translation, &code, "__offcc_acc_wait_for_all(%s, __acc_device);", name);
-    return syntax_join(arena, &code, " ");
+    return arena_join(arena, &code, " ");
 }
 
 void operation_open(struct translation *translation, struct construct *construct, const char *kind,
@@ -225,21 +224,21 @@ static const char *flags_of(struct translation *translation, const struct constr
     if (item->variable && item->variable->is_constant && item->variable->shape != SHAPE_POINTER &&
         item->is_plain)
         LIST_PUSH(arena, &flags, "__offcc_acc_constant");
-    return syntax_join(arena, &flags, " | ");
+    return arena_join(arena, &flags, " | ");
 }
 
 /* By the letter, `present(p)` is about the pointer itself. It is what p points to that programs mean. */
 static void add_item(struct data *data) {
     const struct item *item = data->item;
     struct arena *arena = data->translation->arena;
-    if (syntax_is_among(item->clause->name, "attach detach"))
+    if (text_is_among(item->clause->name, "attach detach"))
         add_data(data, data->flags, "0", "0", arena_format(arena, "&(%s)", item->object));
     else if (item->sections.count)
         add_section(data, item->object, 0);
     else if (text_is(item->object, "this"))
         add_whole(data, "*this");
     else if (item->is_plain && item->variable->shape == SHAPE_POINTER &&
-             syntax_is_among(item->clause->name, "no_create present"))
+             text_is_among(item->clause->name, "no_create present"))
         add_data(data, data->flags, item->object, arena_format(arena, "%s != 0", item->object), "0");
     else
         add_whole(data, item->object);
@@ -268,7 +267,7 @@ bool operation_add_clauses(struct translation *translation, struct construct *co
                   arena_format(translation->arena, "runtime: %s(%s)", item->clause->name, item->text));
     }
     EMIT(translation, code, "if (__offcc_acc_is_on(%s)) { %s }", name,
-         syntax_join(translation->arena, &calls, " "));
+         arena_join(translation->arena, &calls, " "));
     return true;
 }
 

@@ -45,7 +45,7 @@ bool sharing_is_mapped(struct translation *translation, const struct construct *
     const struct item *item = sharing_visible_item(compute, DATA_CLAUSES, variable);
     if (variable->shape == SHAPE_POINTER)
         return variable->is_on_device ||
-               (item && !item->sections.count && !syntax_is_among(item->clause->name, "no_create present"));
+               (item && !item->sections.count && !text_is_among(item->clause->name, "no_create present"));
     if (item || variable->is_on_device || variable->shape == SHAPE_ARRAY || variable->shape == SHAPE_STRUCT)
         return true;
     return compute->kind == ACC_KERNELS || is_reduced_for_host(translation, compute, variable);
