@@ -1,5 +1,6 @@
 #include "driver/directives.h"
 
+#include "config/base/file.h"
 #include "config/base/text.h"
 #include "driver/clang.h"
 #include "driver/device.h"
@@ -10,7 +11,6 @@
 #include "driver/words.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define DROPPED_TOKENS "extra tokens at the end of '#pragma omp"
@@ -137,12 +137,8 @@ static bool file_may(bool (*question)(const char *text), const char *path) {
 }
 
 static bool is_among(const char *path, const string_list *paths) {
-    struct stat wanted, other;
-    if (stat(path, &wanted) != 0) return false;
     for (size_t i = 0; i < paths->count; i++)
-        if (stat(paths->items[i], &other) == 0 && other.st_dev == wanted.st_dev &&
-            other.st_ino == wanted.st_ino)
-            return true;
+        if (file_is_same(path, paths->items[i])) return true;
     return false;
 }
 

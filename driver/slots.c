@@ -1,6 +1,7 @@
 /* The protocol is in GNU make's manual, under "POSIX Jobserver Interaction". */
 #include "driver/slots.h"
 
+#include "config/base/file.h"
 #include "config/base/text.h"
 #include "driver/words.h"
 
@@ -49,11 +50,8 @@ static const char *inherited_pipe(struct arena *arena, const char *address) {
     char *end;
     long reading = strtol(address, &end, 10), writing = *end == ',' ? strtol(end + 1, &end, 10) : -1;
     const char *path = descriptor_path(arena, reading);
-    struct stat one, other;
-    if (*end || reading == writing || reading <= STDERR_FILENO || writing <= STDERR_FILENO ||
-        stat(path, &one) != 0 || stat(descriptor_path(arena, writing), &other) != 0)
-        return NULL;
-    return one.st_dev == other.st_dev && one.st_ino == other.st_ino ? path : NULL;
+    if (*end || reading == writing || reading <= STDERR_FILENO || writing <= STDERR_FILENO) return NULL;
+    return file_is_same(path, descriptor_path(arena, writing)) ? path : NULL;
 }
 
 /* A pipe too is opened afresh: O_NONBLOCK on the inherited descriptor would reach every other client. */

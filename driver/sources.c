@@ -1,12 +1,11 @@
 /* Decides, for each source, which settings hold and whether it has device code. */
+#include "config/base/file.h"
 #include "config/base/text.h"
 #include "driver/clang_options.h"
 #include "driver/driver.h"
 #include "driver/openacc.h"
 #include "driver/preprocessed.h"
 #include "driver/words.h"
-
-#include <sys/stat.h>
 
 static bool takes_directives(enum language language) {
     return language == LANGUAGE_NONE || language == LANGUAGE_C || language == LANGUAGE_CXX ||
@@ -135,12 +134,6 @@ static bool find_device_code(const struct driver *driver, struct source *source)
     return check_offload_options(&driver->options);
 }
 
-static bool is_same_file(const char *path, const char *other) {
-    struct stat first, second;
-    return stat(path, &first) == 0 && stat(other, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static bool resolve_source(struct driver *driver, const struct argument *argument) {
     const struct options *options = &driver->options;
     enum language language = argument->type->language;
@@ -154,7 +147,8 @@ static bool resolve_source(struct driver *driver, const struct argument *argumen
         return diag_error((struct origin){.file = source.path},
                           "--offload-device-only needs device code; give a source and %s",
                           source.settings.gpus.count ? "-fopenmp" : "--offload-arch");
-    if (source.has_device_code && options->output && is_same_file(source.path, options->output))
+    if (source.has_device_code && options->output && file_is_regular(source.path) &&
+        file_is_same(source.path, options->output))
         return diag_error(COMMAND_LINE, "the output '%s' is the source itself", options->output);
     if (options->explain && source_is_fortran(&source))
         diag_warning((struct origin){.file = source.path}, "--explain does not cover Fortran");
