@@ -18,6 +18,10 @@ enum language {
     LANGUAGE_OTHER, /* assembly, IR and the like */
 };
 
+static inline bool language_takes_directives(enum language language) {
+    return language == LANGUAGE_C || language == LANGUAGE_CXX || language == LANGUAGE_FORTRAN;
+}
+
 /* What the command line says. Starts zeroed; the switches' origins stay COMMAND_LINE. */
 struct config_choices {
     string_list arch;     /* each --offload-arch value; an item may be a comma-separated list */

@@ -22,15 +22,11 @@ static void overlay(struct switch_setting *setting, struct switch_setting strong
     if (stronger.is_set) *setting = stronger;
 }
 
-static bool takes_directives(enum language language) {
-    return language == LANGUAGE_C || language == LANGUAGE_CXX || language == LANGUAGE_FORTRAN;
-}
-
 static void apply_keys(struct resolver *resolver, const struct layer *layer) {
     struct settings *settings = resolver->settings;
     bool any_language = resolver->language == LANGUAGE_NONE;
     if (layer->arch.is_set) resolver->arch = layer->arch;
-    if (any_language || takes_directives(resolver->language)) {
+    if (any_language || language_takes_directives(resolver->language)) {
         overlay(&settings->openmp, layer->openmp);
         overlay(&settings->openacc, layer->openacc);
     }
@@ -110,8 +106,9 @@ static bool skips_variant(const struct resolver *resolver, const struct config_c
     if (resolver->variants.count || store_has(resolver->config, name, resolver->config->working_folder))
         return false;
     enum language language = resolver->language;
-    bool is_for_gpu = takes_directives(language) ? choices->openmp.value || choices->openacc.value
-                                                 : language != LANGUAGE_NONE && language != LANGUAGE_OTHER;
+    bool is_for_gpu = language_takes_directives(language)
+                          ? choices->openmp.value || choices->openacc.value
+                          : language != LANGUAGE_NONE && language != LANGUAGE_OTHER;
     if (is_for_gpu)
         diag_warning(COMMAND_LINE,
                      "OFFCC_PROFILE's '%s' is not built in, and no offcc.yaml applies to this source", name);
@@ -176,7 +173,8 @@ static bool apply_language(struct resolver *resolver) {
         name = standard->profile;
     } else if (resolver->language == LANGUAGE_CUDA || resolver->language == LANGUAGE_HIP) {
         name = resolver->language == LANGUAGE_CUDA ? "cuda" : "hip";
-    } else if (takes_directives(resolver->language) && (settings->openmp.value || settings->openacc.value)) {
+    } else if (language_takes_directives(resolver->language) &&
+               (settings->openmp.value || settings->openacc.value)) {
         name = settings->openmp.value ? "openmp" : "openacc";
     }
     if (!name) return true;

@@ -7,20 +7,16 @@
 #include "driver/preprocessed.h"
 #include "driver/words.h"
 
-static bool takes_directives(enum language language) {
-    return language == LANGUAGE_NONE || language == LANGUAGE_C || language == LANGUAGE_CXX ||
-           language == LANGUAGE_FORTRAN;
-}
-
 /* What the command line said reaches clang where it was said, so only the profiles' part is added. */
 static string_list flags_for_clang(const struct driver *driver, const struct settings *settings,
                                    enum language language) {
     struct arena *arena = driver->arena;
     const struct config_choices *choices = &driver->options.choices;
     string_list flags = {0};
-    if (takes_directives(language) && settings->openmp.value && !choices->openmp.is_set)
+    bool wants_flags = language == LANGUAGE_NONE || language_takes_directives(language);
+    if (wants_flags && settings->openmp.value && !choices->openmp.is_set)
         WORDS_ADD(arena, &flags, "-fopenmp");
-    if (takes_directives(language) && language != LANGUAGE_FORTRAN && settings->openacc.value)
+    if (wants_flags && language != LANGUAGE_FORTRAN && settings->openacc.value)
         openacc_add_flags(driver, &flags);
     if (language == LANGUAGE_OPENCL && settings->cl_std && !choices->cl_std && settings->cl_std_origin.file &&
         !text_after(settings->cl_std_origin.file, driver->tools.own_folder))

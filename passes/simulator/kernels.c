@@ -1,18 +1,11 @@
 /* Exports a `struct sim_kernel` for each kernel, with a function that unpacks its buffer of arguments. The
    buffer is laid out as on the GPU; a pointer to shared memory is there an offset into its dynamic part. */
+#include "passes/embed.h"
 #include "passes/simulator/rewrite.h"
 #include "runtime/simulator/image.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static LLVMValueRef add_constant(struct unit *device, const char *name, LLVMValueRef value) {
-    LLVMValueRef global = LLVMAddGlobal(device->module, LLVMTypeOf(value), name);
-    LLVMSetInitializer(global, value);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    return global;
-}
 
 static LLVMAttributeRef parameter_attribute(LLVMValueRef kernel, unsigned index, const char *name) {
     return LLVMGetEnumAttributeAtIndex(kernel, index + 1, sim_attribute_kind(name));
@@ -107,10 +100,10 @@ static void export_kernel(struct unit *device, const struct sim_shared *shared, 
     value_list layout = {0};
     LLVMValueRef runner = build_runner(device, shared, kernel, &layout);
     LLVMValueRef fields[] = {
-        add_constant(device, "name", LLVMConstStringInContext2(device->context, name, strlen(name), false)),
+        embed_constant(device, "name", LLVMConstStringInContext2(device->context, name, strlen(name), false)),
         runner,
         find_shared,
-        add_constant(device, "parameters", LLVMConstArray2(device->i32, layout.items, layout.count)),
+        embed_constant(device, "parameters", LLVMConstArray2(device->i32, layout.items, layout.count)),
         ir_i32(device, LLVMCountParams(kernel)),
         ir_i32(device, device->gpu->lanes),
         ir_i32(device, max_threads(device, kernel)),
@@ -118,8 +111,8 @@ static void export_kernel(struct unit *device, const struct sim_shared *shared, 
         ir_i32(device, shared->has_dynamic ? shared->dynamic_offset : SIM_NO_DYNAMIC_SHARED),
     };
     LLVMValueRef exported =
-        add_constant(device, arena_format(&device->arena, "%s" SIM_KERNEL_SUFFIX, name),
-                     LLVMConstStructInContext(device->context, fields, COUNT_OF(fields), false));
+        embed_constant(device, arena_format(&device->arena, "%s" SIM_KERNEL_SUFFIX, name),
+                       LLVMConstStructInContext(device->context, fields, COUNT_OF(fields), false));
     LLVMSetLinkage(exported, LLVMExternalLinkage);
 }
 
