@@ -14,6 +14,7 @@ bool headers_in_graph(struct arena *arena, const char *graph_file, const char *s
     for (const char *at = graph; at && (at = strstr(at, "label=\"")); at++) {
         at = strchr(at, '"');
         const char *label = arena_copy(arena, at + 1, strcspn(at + 1, "\""));
+        if (text_is(label, "\\<stdin\\>")) continue; /* the source itself */
         size_t count = paths->count;
         add_if_regular(arena, paths, label);
         add_if_regular(arena, paths, arena_format(arena, "%s/%s", sysroot ? sysroot : "", label));

@@ -202,6 +202,8 @@ void count(int &n) { _Pragma("omp target map(n)") bump(n); }'
 @test "a source that needs no rewriting is not preprocessed" {
     run -0 compile -v -c "$TESTS/bench/kernels.c"
     refute_contains '"-E"'
+    run -0 compile -v -c -xc - -o piped.o <<<$'#include <stdio.h>\nvoid f(void) {\n#pragma omp target\n;\n}'
+    refute_contains '"-E"'
     printf 'inline void f() {\n#pragma omp target parallel\n;\n}\n' >own.h
     printf '#include <%s>\n' algorithm cmath complex cstdio omp.h own.h >a.cpp
     run -0 offc++ -fopenmp --offload-arch=gfx90a,sm_90 -I. -v -c a.cpp
