@@ -121,8 +121,9 @@ const struct target_ir amd_ir = {
     .math_library = "ROCm's device libraries; install rocm-device-libs",
     .opencl_library = "ROCm's opencl.bc; install rocm-device-libs, or set OFFCC_ROCM_BITCODE to its folder",
     .configure_libraries = configure_libraries,
+    .apply_opencl_options = gpu_limit_builtin_folds,
     .library_remedies = TARGET_STEPS(gpu_check_code_object, gpu_mend_clocks, gpu_mend_half_sine,
-                                     gpu_mend_half_triples, gpu_mend_linear_id),
+                                     gpu_mend_half_triples, gpu_mend_linear_id, gpu_forbid_builtin_folds),
     .prepare_join = gpu_agree_on_code_object,
 };
 

@@ -384,6 +384,20 @@ END
     assert_contains 'store half 0xH37AC' 'store half 0xHBABB' 'store half 0xH3C00'
 }
 
+@test "a user's function with a builtin's name is its own on AMD" {
+    cat >own.cpp <<'END'
+float mad(float a, float b, float c) { return a + b + c; }
+void fill(float *out) {
+#pragma omp target is_device_ptr(out)
+    *out = mad(3, 3, 3);
+}
+END
+    run -0 "$LLVM_BINDIR/clang" -O2 --target=amdgcn-amd-amdhsa -nogpulib -S -emit-llvm own.cpp -o -
+    assert_contains 'store float 1.2' # once this fails, library_folds.c can shrink
+    run -0 offcc -O2 -fopenmp --offload-arch=gfx90a -c --print-after=optimize own.cpp
+    assert_contains 'store float 9.0'
+}
+
 @test "a work-item's linear id follows the size of its own group on AMD" {
     echo 'kernel void number(global int *out) { *out = get_local_linear_id(); }' >number.cl
     run -0 offcc -cl-std=CL2.0 -fno-offload-uniform-block --offload-arch=gfx90a -S -emit-llvm number.cl -o -

@@ -8,12 +8,14 @@
 /* In the order in which they apply. */
 void gpu_agree_on_code_object(struct job *job, LLVMModuleRef module, char optimization);
 void gpu_use_generic_code_object(struct job *job);
+void gpu_limit_builtin_folds(struct unit *device);
 bool gpu_bind_amd_prints(struct job *job);
 bool gpu_check_code_object(struct job *job);
 bool gpu_mend_clocks(struct job *job);
 bool gpu_mend_half_sine(struct job *job);
 bool gpu_mend_half_triples(struct job *job);
 bool gpu_mend_linear_id(struct job *job);
+bool gpu_forbid_builtin_folds(struct job *job);
 bool gpu_check_grid_barrier(struct job *job);
 bool gpu_give_amd_stacks(struct job *job);
 bool gpu_follow_traps(struct job *job);
