@@ -13,6 +13,8 @@
 #include "passes/simulator/simulator.h"
 #include "runtime/simulator/image.h"
 
+#include <stdlib.h>
+
 #define CHECKS_ATTRIBUTE "offcc-sim-checks"
 
 void simulator_mark_kernel(struct unit *device, LLVMValueRef kernel, const struct kernel_settings *settings) {
@@ -89,20 +91,67 @@ static void forbid_racing_reads(struct unit *device) {
         if (is_checked && !LLVMIsDeclaration(function)) ir_add_flag(device, function, "sanitize_thread");
 }
 
-/* ROCm's library passes a value through a comment, only to keep a vote where it is. Its vote does that too.
- */
+static bool is_only_comments(const char *text) {
+    while (*(text += strspn(text, " \t\n"))) {
+        if (*text != ';' && !text_after(text, "//")) return false;
+        text = strchrnul(text, '\n');
+    }
+    return true;
+}
+
+/* The operands that the outputs are tied to, in order. Null for an output that is tied to none. */
+static value_list tied_operands(struct unit *device, LLVMValueRef call, const char *constraints) {
+    value_list tied = {0};
+    unsigned operand = 0;
+    for (const char *at = constraints; *at && *at != '~'; at = strchrnul(at, ','), at += *at == ',') {
+        char *end;
+        size_t output = strtoul(at, &end, 10);
+        if (end != at && output < tied.count) tied.items[output] = LLVMGetOperand(call, operand);
+        if (*at == '=' && at[1] != '*')
+            LIST_PUSH(&device->arena, &tied, NULL);
+        else
+            operand++;
+    }
+    return tied;
+}
+
+static LLVMValueRef pass_through(struct unit *device, LLVMValueRef call, value_list tied) {
+    LLVMTypeRef type = LLVMTypeOf(call);
+    bool is_several = LLVMGetTypeKind(type) == LLVMStructTypeKind;
+    LLVMValueRef result = LLVMGetPoison(type);
+    for (unsigned i = 0; i < tied.count; i++) {
+        LLVMValueRef value = tied.items[i];
+        if (!value || LLVMTypeOf(value) != (is_several ? LLVMStructGetTypeAtIndex(type, i) : type))
+            return NULL;
+        result = is_several ? LLVMBuildInsertValue(device->builder, result, value, i, "") : value;
+    }
+    return result;
+}
+
+/* Programs and ROCm's library pass values through assembly that has no instruction, only to hold the
+   optimizer back. What is left of it is a fence for the compiler, if it was one. */
 static void drop_commented_assembly(struct unit *device) {
+    static const char memory[] = "~{memory}";
     value_list instructions = sim_instructions(device);
     FOR_EACH_ITEM (call, instructions) {
         if (!LLVMIsACallInst(call) || !LLVMIsAInlineAsm(LLVMGetCalledValue(call))) continue;
-        size_t length, constraints_length;
-        const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length),
-                   *constraints =
-                       LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(call), &constraints_length);
-        bool is_comment = !length || (text[0] == ';' && !memchr(text, '\n', length));
-        if (is_comment &&
-            text_is_among(arena_copy(&device->arena, constraints, constraints_length), "=v,0 =s,0"))
-            ir_replace(call, LLVMGetOperand(call, 0));
+        size_t length;
+        const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
+        if (!is_only_comments(arena_copy(&device->arena, text, length))) continue;
+        text = LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(call), &length);
+        const char *constraints = arena_copy(&device->arena, text, length);
+        value_list tied = tied_operands(device, call, constraints);
+        ir_build_before(device, call);
+        LLVMValueRef result = tied.count ? pass_through(device, call, tied) : NULL;
+        if (tied.count && !result) continue;
+        if (!result || strstr(constraints, memory)) {
+            LLVMTypeRef type = LLVMFunctionType(device->void_type, NULL, 0, false);
+            LLVMValueRef fence = LLVMGetInlineAsm(type, "", 0, memory, strlen(memory), true, false,
+                                                  LLVMInlineAsmDialectATT, false);
+            LLVMBuildCall2(device->builder, type, fence, NULL, 0, "");
+        }
+        if (result) LLVMReplaceAllUsesWith(call, result);
+        LLVMInstructionEraseFromParent(call);
     }
 }
 
