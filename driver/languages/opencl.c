@@ -27,7 +27,8 @@ static string_list flags_for(const struct tools *tools, const struct gpu *gpu) {
     const struct target *target = targets_find(gpu);
     string_list flags = {0};
     WORDS_ADD(tools->arena, &flags, arena_format(tools->arena, "--target=%s", target->family->triple),
-              "-nogpulib", "-D__OPENCL_VERSION__=300");
+              "-nogpulib", "-D__OPENCL_VERSION__=300", "-include",
+              tools_own_file(tools, "include/offcc_opencl.h"));
     target->family->add_opencl_flags(tools, gpu, &flags);
     if (target->family->add_flags) target->family->add_flags(tools, DIALECT_OPENCL, &flags);
     /* clang would call it unused. */

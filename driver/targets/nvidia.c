@@ -12,7 +12,7 @@
 /* clang declares few of the optional builtins for NVIDIA, and runtime/opencl/ has these. Device-side enqueue
    is declared as it is for AMD, so that the passes can refuse it with the kernel's name. */
 static const char opencl_features[] =
-    "-cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_khr_subgroups,"
+    "-cl-ext=+cl_khr_fp16,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_khr_subgroups,"
     "+__opencl_c_subgroups,+__opencl_c_work_group_collective_functions,+__opencl_c_atomic_order_acq_rel,"
     "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device,"
     "+__opencl_c_program_scope_global_variables,+__opencl_c_device_enqueue";

@@ -16,11 +16,11 @@ DEVICE_CODE_FLAGS := -O2 -emit-llvm -Xclang -disable-llvm-passes -Xclang -no-ena
     -fno-strict-aliasing -fno-ident
 DEVICE_CLEANUP := always-inline,function(sroa,early-cse,simplifycfg),globaldce
 
-# Takes a folder of runtime/, a kind, and the sources' names with no extension.
+# Takes a folder of runtime/, a kind, the sources' names with no extension, and any more flags.
 define bitcode_rules
 $(OBJ)/$(1)-$(2)/%.bc: runtime/$(1)/%.c
 	@mkdir -p $$(@D)
-	$(LLVM_BINDIR)/clang $(SOURCE_FLAGS) $(DEVICE_FLAGS) $(DEVICE_FLAGS_$(2)) $(DEVICE_CODE_FLAGS) \
+	$(LLVM_BINDIR)/clang $(SOURCE_FLAGS) $(DEVICE_FLAGS) $(DEVICE_FLAGS_$(2)) $(DEVICE_CODE_FLAGS) $(4) \
 	    -MMD -MP -c $$< -o $$@
 
 all: $(LIB)/$(1)/$(2).bc

@@ -9,6 +9,7 @@ union value {
     uint as_uint;
     long as_long;
     ulong as_ulong;
+    half as_half;
     float as_float;
     double as_double;
 };
@@ -148,6 +149,7 @@ DEFINE_INTEGER(int, INT32_MIN, INT32_MAX)
 DEFINE_INTEGER(uint, 0, UINT32_MAX)
 DEFINE_INTEGER(long, INT64_MIN, INT64_MAX)
 DEFINE_INTEGER(ulong, 0, UINT64_MAX)
+DEFINE_REAL(half)
 DEFINE_REAL(float)
 DEFINE_REAL(double)
 

@@ -6,37 +6,9 @@
        cosh and sinh of doubles              index a table by a conversion that overflows
        the rest                              give a zero or an infinity the wrong sign (OpenCL C 3.0, 7.5.1)
  */
-#include "runtime/opencl/opencl.h"
+#include "runtime/opencl/lanes.h"
 
 #define PI 3.14159265358979323846
-
-#define OF(type, size) type __attribute__((ext_vector_type(size)))
-#define FOR_SIZES(each, ...)                                                                                 \
-    each(2, __VA_ARGS__) each(3, __VA_ARGS__) each(4, __VA_ARGS__) each(8, __VA_ARGS__) each(16, __VA_ARGS__)
-
-/* `rest` is the parameters after x, in parentheses and with their comma. */
-#define OPEN(...) __VA_ARGS__
-#define BY_LANE(size, real, name, rest, statement)                                                           \
-    BUILTIN OF(real, size) name(OF(real, size) x OPEN rest) {                                                \
-        for (int i = 0; i < (size); i++)                                                                     \
-            statement;                                                                                       \
-        return x;                                                                                            \
-    }
-
-#define UNARY_LANES(size, real, name) BY_LANE(size, real, name, (), x[i] = name(x[i]))
-#define UNARY(real, name, value)                                                                             \
-    BUILTIN real name(real x) {                                                                              \
-        return value;                                                                                        \
-    }                                                                                                        \
-    FOR_SIZES(UNARY_LANES, real, name)
-
-#define BINARY_LANES(size, real, name, other)                                                                \
-    BY_LANE(size, real, name, (, OF(other, size) y), x[i] = name(x[i], y[i]))
-#define BINARY(real, name, other, value)                                                                     \
-    BUILTIN real name(real x, other y) {                                                                     \
-        return value;                                                                                        \
-    }                                                                                                        \
-    FOR_SIZES(BINARY_LANES, real, name, other)
 
 #define FROM_LIBDEVICE(real, name, suffix)                                                                   \
     real __nv_##name##suffix(real x);                                                                        \
@@ -54,7 +26,6 @@ FROM_LIBDEVICE(double, tan, )
 UNARY(double, asinpi, asin(x) / PI)
 UNARY(double, atanpi, atan(x) / PI)
 
-#define SCALED_LANES(size, real) BY_LANE(size, real, ldexp, (, int y), x[i] = ldexp(x[i], y))
 #define FOR_BOTH(real, suffix)                                                                               \
     real __nv_sinpi##suffix(real x), __nv_ldexp##suffix(real x, int y),                                      \
         __nv_remainder##suffix(real x, real y);                                                              \
@@ -64,7 +35,13 @@ UNARY(double, atanpi, atan(x) / PI)
     UNARY(real, tanpi, __nv_sinpi##suffix(x) / cospi(x))                                                     \
     BINARY(real, remainder, real, __nv_remainder##suffix(x, y))                                              \
     BINARY(real, ldexp, int, __nv_ldexp##suffix(x, y))                                                       \
-    FOR_SIZES(SCALED_LANES, real)
+    SPREAD(real, ldexp, int)                                                                                 \
+    BUILTIN real lgamma_r(real x, int *sign) {                                                               \
+        real below = __builtin_elementwise_floor(x);                                                         \
+        *sign = x > 0 ? 1 : !(x > below) ? 0 : __builtin_elementwise_floor(below / 2) * 2 == below ? 1 : -1; \
+        return lgamma(x);                                                                                    \
+    }                                                                                                        \
+    FOR_SIZES(STORING_LANES, real, lgamma_r, int)
 
 FOR_BOTH(float, f)
 FOR_BOTH(double, )
@@ -95,9 +72,5 @@ BUILTIN double sincos(double x, double *cosine) {
     return sin(x);
 }
 
-#define WITH_SECOND_RESULTS(size, ...)                                                                       \
-    BY_LANE(size, float, remquo, (, OF(float, size) y, OF(int, size) * quotient),                            \
-            x[i] = remquo(x[i], y[i], (int *)quotient + i))                                                  \
-    BY_LANE(size, double, sincos, (, OF(double, size) * cosine), x[i] = sincos(x[i], (double *)cosine + i))
-
-FOR_SIZES(WITH_SECOND_RESULTS, )
+FOR_SIZES(REMQUO_LANES, float)
+FOR_SIZES(STORING_LANES, double, sincos, double)

@@ -10,6 +10,11 @@
 /* uint64_t will not do: for NVIDIA it is a long long, which mangles differently. */
 typedef unsigned int uint;
 typedef unsigned long ulong;
+typedef unsigned short ushort;
+typedef unsigned char uchar;
+
+/* _Float16 mangles differently. part.mk has clang treat this one as OpenCL C does. */
+typedef __fp16 half;
 
 enum { LOCAL_FENCE = 1, GLOBAL_FENCE = 2 };
 enum { MOST_SUB_GROUPS = 32 }; /* 1024 work-items, in warps of 32 */

@@ -1,6 +1,8 @@
 /* Each collective against a serial loop. The values are whole numbers, so that every order gives one sum. */
 #include "check.h"
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
 #define ADD(a, b) ((a) + (b))
 
 /* Negative and positive, different in each group, and for the wide types in both halves. */
@@ -31,6 +33,7 @@
     CHECK_GROUP(group, first, end, ulong, 0, ULONG_MAX) \
     CHECK_GROUP(group, first, end, float, -INFINITY, INFINITY) \
     CHECK_GROUP(group, first, end, double, -INFINITY, INFINITY) \
+    CHECK(group##_scan_inclusive_add((half)0.5f) == (rank - first + 1) * 0.5f); \
     CHECK(group##_all(rank + 2) && !group##_all(rank != end - 1)); \
     CHECK(group##_any(rank == end - 1 ? -2 : 0) && !group##_any(0));
 

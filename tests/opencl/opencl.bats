@@ -65,6 +65,8 @@ assert_changes() {
         build "${target% *}" library.cl "${target#* }"
         launch math 1 1
         launch half_triples 1 1
+        launch halves 1 1
+        launch idle_assembly 1 1
         run -0 launch print 1 1
         assert_output "plain 100%
 -9| 2.25|text|c|900000000|9|1  |

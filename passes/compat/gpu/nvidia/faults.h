@@ -14,6 +14,7 @@ void gpu_agree_on_flushing(struct job *job, LLVMModuleRef module);
 const char *gpu_gather_ptx_features(struct unit *device);
 void gpu_mend_print_formats(struct unit *device);
 bool gpu_mend_infinity_masks(struct job *job);
+bool gpu_saturate_libclc_conversions(struct job *job);
 bool gpu_expand_pointer_masks(struct job *job);
 bool gpu_align_dynamic_slots(struct job *job);
 bool gpu_pass_aligned_by_address(struct job *job);

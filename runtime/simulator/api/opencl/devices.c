@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #define EXTENSIONS                                                                                           \
-    "cl_khr_byte_addressable_store cl_khr_fp64 cl_khr_global_int32_base_atomics "                            \
+    "cl_khr_byte_addressable_store cl_khr_fp16 cl_khr_fp64 cl_khr_global_int32_base_atomics "                \
     "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "                                  \
     "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics "           \
     "cl_khr_subgroups"
@@ -20,9 +20,8 @@
 static struct _cl_device_id all[DEVICES] = {
     {&opencl_dispatch, 0, "sim", .lanes = 32, .most_work_items = 1024, .extensions = EXTENSIONS,
      .features = FEATURES},
-    {&opencl_dispatch, 1, "sim64", .lanes = 64, .most_work_items = 256,
-     .extensions = EXTENSIONS " cl_khr_fp16", .features = FEATURES " __opencl_c_atomic_scope_all_devices",
-     .has_halves = true, .has_scope_of_all_devices = true},
+    {&opencl_dispatch, 1, "sim64", .lanes = 64, .most_work_items = 256, .extensions = EXTENSIONS,
+     .features = FEATURES " __opencl_c_atomic_scope_all_devices", .has_scope_of_all_devices = true},
 };
 
 static struct device_list chosen;

@@ -21,7 +21,7 @@ struct _cl_device_id {
     cl_uint lanes;
     size_t most_work_items;            /* in a group, for a kernel that requires no size */
     const char *extensions, *features; /* between spaces; the compiler is given just these */
-    bool has_halves, has_scope_of_all_devices;
+    bool has_scope_of_all_devices;
 };
 
 /* A set of them, in the order that the program gave. */

@@ -172,9 +172,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
         return ANSWER_AS(answer, cl_ulong, devices_facts(device->lanes)->shared_bytes);
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
-        return ANSWER_AS(answer, cl_uint, device->has_halves);
+        return ANSWER_AS(answer, cl_uint, 1);
     case CL_DEVICE_HALF_FP_CONFIG:
-        return ANSWER_AS(answer, cl_bitfield, device->has_halves ? ARITHMETIC : 0);
+        return ANSWER_AS(answer, cl_bitfield, ARITHMETIC);
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
         return ANSWER_AS(answer, cl_bitfield, ORDERS | scopes);
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
