@@ -18,31 +18,6 @@ struct checking {
     uint32_t count;
 };
 
-/* What an address was derived from. */
-struct root {
-    LLVMValueRef pointer;
-    uint64_t offset;
-    bool is_offset_known;
-};
-
-static bool has_constant_indices(LLVMValueRef element) {
-    for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(element); i++)
-        if (!LLVMIsAConstantInt(LLVMGetOperand(element, i))) return false;
-    return true;
-}
-
-static struct root find_root(struct unit *device, LLVMValueRef address) {
-    struct root root = {ir_strip(address), 0, true};
-    while (ir_opcode(root.pointer) == LLVMGetElementPtr) {
-        if (has_constant_indices(root.pointer))
-            root.offset += LLVMConstIntGetZExtValue(sim_element_offset(device, root.pointer));
-        else
-            root.is_offset_known = false;
-        root.pointer = ir_strip(LLVMGetOperand(root.pointer, 0));
-    }
-    return root;
-}
-
 /* 0 if this is no variable, or its size is not known. */
 static uint64_t variable_size(const struct unit *device, LLVMValueRef pointer) {
     if (LLVMIsAAllocaInst(pointer)) return ir_slot_size(device, pointer);
@@ -50,7 +25,7 @@ static uint64_t variable_size(const struct unit *device, LLVMValueRef pointer) {
     return LLVMABISizeOfType(device->layout, LLVMGlobalGetValueType(pointer));
 }
 
-static bool is_plainly_within(struct root root, LLVMValueRef size, uint64_t room) {
+static bool is_plainly_within(struct sim_root root, LLVMValueRef size, uint64_t room) {
     return root.is_offset_known && LLVMIsAConstantInt(size) && root.offset < room &&
            LLVMConstIntGetZExtValue(size) <= room - root.offset;
 }
@@ -93,12 +68,12 @@ static struct written describe_written(struct unit *device, LLVMValueRef access)
 /* Where a loop reads and writes a variable under a condition, the optimizer has every thread read it ahead of
    the loop, and knows the load by this name. Only the threads that then write it have read it in the source.
  */
-static bool is_read_ahead(LLVMValueRef access, struct root root) {
+static bool is_read_ahead(LLVMValueRef access, struct sim_root root) {
     return LLVMIsALoadInst(access) && LLVMIsAGlobalVariable(root.pointer) &&
            strstr(symbol_name(access), ".promoted");
 }
 
-static bool follows_read_ahead(LLVMValueRef store, struct root root) {
+static bool follows_read_ahead(LLVMValueRef store, struct sim_root root) {
     if (!LLVMIsAGlobalVariable(root.pointer)) return false;
     LLVMValueRef address = LLVMGetOperand(store, 1);
     FOR_EACH_USE (use, address) {
@@ -112,7 +87,7 @@ static void check_bytes(struct checking *checking, unsigned operand, LLVMValueRe
     struct unit *device = checking->device;
     LLVMValueRef access = checking->access, address = LLVMGetOperand(access, operand);
     ir_build_before(device, access);
-    struct root root = find_root(device, address);
+    struct sim_root root = sim_find_root(device, address);
     uint64_t room = variable_size(device, root.pointer);
     bool is_within = is_plainly_within(root, size, room);
     bool concerns_others =

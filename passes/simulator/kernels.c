@@ -94,8 +94,8 @@ static struct sim_shared_use use_of(const struct sim_shared *shared, LLVMValueRe
     return (struct sim_shared_use){kernel, shared->common_bytes, 0};
 }
 
-static void export_struct(struct unit *device, LLVMValueRef kernel, const char *suffix, LLVMValueRef *fields,
-                          size_t count) {
+void sim_export_struct(struct unit *device, LLVMValueRef kernel, const char *suffix, LLVMValueRef *fields,
+                       size_t count) {
     LLVMValueRef exported =
         embed_constant(device, arena_format(&device->arena, "%s%s", symbol_name(kernel), suffix),
                        LLVMConstStructInContext(device->context, fields, (unsigned)count, false));
@@ -107,9 +107,10 @@ static void export_about(struct unit *device, const struct sim_shared *shared, L
     const char *title =
         source.line ? arena_format(&device->arena, "%s:%u", source.function, source.line) : source.function;
     LLVMValueRef text = LLVMConstStringInContext2(device->context, title, strlen(title), false);
-    export_struct(device, kernel, SIM_ABOUT_SUFFIX,
-                  VALUES(embed_constant(device, "title", text), ir_i32(device, sim_checks_of(device, kernel)),
-                         ir_i32(device, use_of(shared, kernel).reached_bytes)));
+    sim_export_struct(device, kernel, SIM_ABOUT_SUFFIX,
+                      VALUES(embed_constant(device, "title", text),
+                             ir_i32(device, sim_checks_of(device, kernel)),
+                             ir_i32(device, use_of(shared, kernel).reached_bytes)));
 }
 
 static void export_kernel(struct unit *device, const struct sim_shared *shared, LLVMValueRef kernel,
@@ -128,7 +129,7 @@ static void export_kernel(struct unit *device, const struct sim_shared *shared, 
         ir_i32(device, use_of(shared, kernel).bytes),
         ir_i32(device, shared->has_dynamic ? shared->dynamic_offset : SIM_NO_DYNAMIC_SHARED),
     };
-    export_struct(device, kernel, SIM_KERNEL_SUFFIX, fields, COUNT_OF(fields));
+    sim_export_struct(device, kernel, SIM_KERNEL_SUFFIX, fields, COUNT_OF(fields));
     export_about(device, shared, kernel);
 }
 

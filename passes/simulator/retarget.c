@@ -158,6 +158,7 @@ bool simulator_retarget(struct unit *device) {
         if (device->target->vendor == VENDOR_AMD) sim_mark_spins(device);
     }
     keep_lanes_in_step(device);
+    sim_export_outputs(device);
     sim_check_accesses(device);
     sim_gather_constructors(device);
     sim_lower_variadics(device);

@@ -79,3 +79,21 @@ LLVMValueRef sim_call(struct unit *device, LLVMTypeRef result, const char *name,
     if (!callee) callee = LLVMAddFunction(device->module, name, type);
     return LLVMBuildCall2(device->builder, type, callee, arguments, count, "");
 }
+
+static bool has_constant_indices(LLVMValueRef element) {
+    for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(element); i++)
+        if (!LLVMIsAConstantInt(LLVMGetOperand(element, i))) return false;
+    return true;
+}
+
+struct sim_root sim_find_root(struct unit *device, LLVMValueRef address) {
+    struct sim_root root = {ir_strip(address), 0, true};
+    while (ir_opcode(root.pointer) == LLVMGetElementPtr) {
+        if (has_constant_indices(root.pointer))
+            root.offset += LLVMConstIntGetZExtValue(sim_element_offset(device, root.pointer));
+        else
+            root.is_offset_known = false;
+        root.pointer = ir_strip(LLVMGetOperand(root.pointer, 0));
+    }
+    return root;
+}

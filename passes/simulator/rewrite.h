@@ -22,9 +22,17 @@ struct sim_shared {
     LIST(struct sim_shared_use) kernels;
 };
 
+/* What an address was derived from. */
+struct sim_root {
+    LLVMValueRef pointer;
+    uint64_t offset;
+    bool is_offset_known;
+};
+
 /* A step that returns false has reported an error. */
 void sim_count_stacks(struct unit *device);
 void sim_mark_spins(struct unit *device);
+void sim_export_outputs(struct unit *device);
 void sim_check_accesses(struct unit *device);
 void sim_gather_constructors(struct unit *device);
 void sim_lower_variadics(struct unit *device);
@@ -75,8 +83,13 @@ bool sim_refuse(struct unit *device, LLVMValueRef instruction, const char *what)
 /* Has the builder fill a new function. */
 LLVMValueRef sim_build_function(struct unit *device, const char *name, LLVMTypeRef type);
 
+/* A constant that the simulator finds under the kernel's name plus `suffix`. */
+void sim_export_struct(struct unit *device, LLVMValueRef kernel, const char *suffix, LLVMValueRef *fields,
+                       size_t count);
+
 /* How many bytes a getelementptr adds to its pointer. Constant indices give a constant. */
 LLVMValueRef sim_element_offset(struct unit *device, LLVMValueRef element);
+struct sim_root sim_find_root(struct unit *device, LLVMValueRef address);
 /* Declares one of the simulator's thread-local variables. */
 LLVMValueRef sim_thread_local(struct unit *device, const char *name, LLVMTypeRef type);
 LLVMValueRef sim_read_id(struct unit *device, LLVMValueRef id);

@@ -11,6 +11,9 @@
 /* Its `struct sim_about` is under its name plus this, except in the images of offcc 0.1.0. */
 #define SIM_ABOUT_SUFFIX ".about"
 
+/* Its `struct sim_outputs` is under its name plus this, if it writes through no other pointers than those. */
+#define SIM_OUTPUTS_SUFFIX ".outputs"
+
 /* A managed variable's own name is that of a pointer to it. Its first value is under its name plus this. */
 #define SIM_MANAGED_SUFFIX ".managed"
 
@@ -80,6 +83,13 @@ struct sim_about {
     const char *title;     /* "function:line", or just the function if that is the kernel */
     uint32_t checks;       /* the optional ones that it was built with */
     uint32_t shared_bytes; /* of the variables that it can reach */
+};
+
+struct sim_outputs {
+    uint32_t count;
+    struct sim_output {
+        uint32_t parameter, offset; /* of the pointer in that */
+    } pointers[];
 };
 
 #endif

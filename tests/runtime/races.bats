@@ -61,6 +61,12 @@ races() {
     races between_teams "team 0" "team 1" "No barrier orders teams"
 }
 
+@test "a read races with a write through any other pointer" {
+    races aliased "on 'cells', at offset 1020"
+    races indirect "on 'cells', at offset 1020"
+    races far_section
+}
+
 @test "races are found to the byte" {
     races bytes "at offset 5" "thread 5"
     races overlap "thread 3 " "thread 70 "

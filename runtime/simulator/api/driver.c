@@ -246,6 +246,7 @@ enum result cuLaunchKernel(const struct function *function, unsigned teams_x, un
         .arguments = find_arguments(function->kernel, extra),
         .device = function->device,
         .about = function->about,
+        .listed_outputs = function->outputs,
         .teams = {teams_x, teams_y, teams_z},
         .threads = {threads_x, threads_y, threads_z},
         .dynamic_shared_bytes = dynamic_shared_bytes,

@@ -1,9 +1,10 @@
 /* Each site remembers the span that it last touched, so a loop over arrays pays two comparisons an access. An
-   image makes those itself, unless a listener wants to hear of every access. */
+   image makes those itself, unless a listener wants to hear of the access. */
 #include "runtime/simulator/checks/bounds.h"
 
 #include "runtime/simulator/base/failure.h"
 #include "runtime/simulator/base/memory.h"
+#include "runtime/simulator/checks/outputs.h"
 #include "runtime/simulator/scheduler/fiber.h"
 #include "runtime/simulator/scheduler/turns.h"
 
@@ -26,6 +27,7 @@ struct known_spans {
     struct sim_bounds for_image[SIM_SITES];
     struct allowed recent[RECENT_SPANS]; /* for sites that go back and forth between arrays */
     unsigned oldest;
+    bool hides_reads;     /* whether a site counts on the launch's outputs */
     uint64_t frees;       /* as counted when `recent` was last emptied */
     struct access atomic; /* the latest, which has no region if it was not announced */
 };
@@ -46,6 +48,12 @@ static void forget_spans(struct team *team) {
     if (!team->known_spans) team->known_spans = sim_allocate(sizeof *team->known_spans);
     known = memset(team->known_spans, 0, sizeof *known);
     __offcc_sim_bounds = known->for_image;
+}
+
+/* Another host thread's team may have given up on the outputs. */
+static void review_spans(struct team *team, uint64_t number) {
+    (void)number;
+    if (known->hides_reads && !outputs_are_known(team->launch)) forget_spans(team);
 }
 
 void bounds_allow_host_memory(void) {
@@ -141,6 +149,15 @@ static __attribute__((noinline)) struct region *learn_span(const struct attempt 
     struct allowed allowed = recall_span(running_team, access);
     /* No site may remember what a kernel can free. */
     if (allowed.region && allowed.region->heap_block) return allowed.region;
+    if (allowed.region && outputs_leave_out(running_team->launch, allowed.region)) {
+        if (access->site % SIM_ACCESS_KINDS == SIM_READ) {
+            known->hides_reads = true;
+            allowed.region = NULL;
+        } else {
+            outputs_give_up(running_team->launch);
+            forget_spans(running_team);
+        }
+    }
     known->of_site[access->site] = allowed;
     if (!allowed.region || !events_audience->access_hooks[0])
         known->for_image[access->site] =
@@ -217,4 +234,10 @@ static void check_copy(const struct copy *copy) {
     check_side_of_copy(copy->to, copy->size, copy->to_region);
 }
 
-const struct listener bounds_listener = {.worker_joins = forget_spans, .copy = check_copy};
+const struct listener bounds_listener = {
+    .launch_begins = outputs_find,
+    .launch_ends = outputs_forget,
+    .worker_joins = forget_spans,
+    .team_begins = review_spans,
+    .copy = check_copy,
+};

@@ -14,6 +14,7 @@ struct launch launches_prepare(const struct function *function) {
     return (struct launch){.kernel = function->kernel,
                            .device = function->device,
                            .about = function->about,
+                           .listed_outputs = function->outputs,
                            .teams = {1, 1, 1},
                            .threads = {1, 1, 1}};
 }

@@ -90,8 +90,9 @@ const struct function *module_function(struct module *module, const char *name) 
     if (!kernel) return NULL;
     const struct sim_about *about = find_symbol(module, name, SIM_ABOUT_SUFFIX);
     struct function *function = sim_allocate(sizeof *function);
-    *function = (struct function){kernel, module->device,
-                                  about ? *about : (struct sim_about){.title = kernel->name}, NULL};
+    *function =
+        (struct function){kernel, module->device, about ? *about : (struct sim_about){.title = kernel->name},
+                          find_symbol(module, name, SIM_OUTPUTS_SUFFIX), NULL};
     EVENTS_TELL_ALL(loaded, &function->about);
     function->next = atomic_exchange(&module->functions, function);
     return function;

@@ -11,6 +11,7 @@ struct function {
     const struct sim_kernel *kernel;
     int device;
     struct sim_about about;
+    const struct sim_outputs *outputs; /* or null */
     struct function *next;
 };
 

@@ -16,7 +16,9 @@ void events_gather(struct audience *audience, const struct sim_about *kernel) {
     for (const struct listener *const *each = events_everyone.listeners; *each; each++) {
         if ((*each)->hears && !(*each)->hears(kernel)) continue;
         audience->listeners[count++] = *each;
-        if ((*each)->access) audience->access_hooks[hooks++] = (*each)->access;
+        if (!(*each)->access) continue;
+        audience->access_hooks[hooks++] = (*each)->access;
+        audience->wants_every_read |= !(*each)->ignores_inputs;
     }
 }
 

@@ -71,6 +71,7 @@ struct listener {
     /* Of the running thread. `atomic_done` follows an atomic access that reads, with no other event between.
      */
     void (*access)(const struct access *access);
+    bool ignores_inputs; /* it need not hear of reads from an allocation that the launch cannot write */
     void (*atomic)(const struct access *access); /* for a listener that needs no other access */
     void (*atomic_done)(const struct access *access);
     void (*fence)(uint32_t manner);
@@ -94,6 +95,7 @@ enum { MAX_LISTENERS = 12 };
 struct audience {
     const struct listener *listeners[MAX_LISTENERS + 1];                  /* a null follows the last */
     void (*access_hooks[MAX_LISTENERS + 1])(const struct access *access); /* likewise */
+    bool wants_every_read;
 };
 
 extern struct audience events_everyone;

@@ -16,6 +16,7 @@ struct launch {
     uint32_t teams[3], threads[3];
     uint32_t dynamic_shared_bytes;
     struct sim_about about;
+    const struct sim_outputs *listed_outputs; /* or null */
     /* As in CUDA and HIP, barriers, shuffles and votes do not wait for threads that have left the kernel. */
     bool forgives_exits;
     bool has_no_directives; /* its reports must not advise OpenMP's clauses */
@@ -29,6 +30,7 @@ struct launch {
     /* The rest starts zeroed. */
     struct audience audience;
     struct race_launch *races; /* the race check's */
+    struct outputs *outputs;   /* the bounds check's */
     uint64_t team_count;
     _Atomic uint64_t teams_taken;
     bool shuffled;

@@ -135,6 +135,44 @@ static void between_teams(void) {
     }
 }
 
+/* A kernel's reads go unrecorded only where it cannot write. These write what they read by another name. */
+static void aliased(void) {
+    int cells[N + 1] = {0}, other[N] = {0}, seen[N], *in = cells, *out = is_mended() ? other : cells;
+#pragma omp target data map(cells, other)
+    PARALLEL_LOOP
+    for (int i = 0; i < N; i++) {
+        seen[i] = in[i + 1];        /* aliased */
+        if (i == N - 1) out[i] = 1; /* aliased */
+    }
+}
+
+static void indirect(void) {
+    int cells[N + 1] = {0}, *in = cells, *out[1], seen[N], last = is_mended() ? 0 : N - 1;
+#pragma omp target data map(cells, out)
+    {
+#pragma omp target
+        out[0] = in;
+        PARALLEL_LOOP
+        for (int i = 0; i < N; i++) {
+            seen[i] = in[i + 1];              /* indirect */
+            if (i == N - 1) out[0][last] = 1; /* indirect */
+        }
+    }
+}
+
+/* The kernel's pointer is to the start of the array, which on the device lies in another allocation. */
+static void far_section(void) {
+    int device = omp_get_default_device(), step = is_mended() ? 0 : 1;
+    int *near = omp_target_alloc(N * sizeof(int), device),
+        *far = omp_target_alloc((N + 1) * sizeof(int), device);
+    long distance = ((intptr_t)far - (intptr_t)near) / (long)sizeof(int);
+#pragma omp target teams distribute parallel for is_device_ptr(near, far)
+    for (int i = 0; i < N; i++)
+        near[distance + i] = far[i + step] + i; /* far_section */
+    omp_target_free(near, device);
+    omp_target_free(far, device);
+}
+
 static void bytes(void) {
     char text[N];
     int twice = is_mended() ? -1 : 200;
@@ -286,4 +324,4 @@ MAIN(CASE(reduction), CASE(histogram), CASE(half_atomic), CASE(temporary), CASE(
      CASE(early_write), CASE(within_warp), CASE(beyond_warp), CASE(part_of_warp), CASE(between_teams),
      CASE(bytes), CASE(overlap), CASE(same_value), CASE(block), CASE(critical), CASE(narrow_fence),
      CASE(relaxed_flag), CASE(two_locks), CASE(narrow_atomic), CASE(guarded_update), CASE(long_run),
-     CASE(goes_on), CASE(own_status))
+     CASE(aliased), CASE(indirect), CASE(far_section), CASE(goes_on), CASE(own_status))

@@ -247,6 +247,7 @@ const struct listener races_listener = {
     .team_begins = begin_team,
     .team_ends = end_team,
     .access = check_access,
+    .ignores_inputs = true,
     .atomic_done = note_atomic_read,
     .fence = note_fence,
     .barrier = note_barrier,
