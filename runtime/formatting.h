@@ -12,7 +12,8 @@ struct packed_values {
     const char *next;
     size_t int_bytes;
     const char *(*take_text)(struct packed_values *values);
-    FILE *stream; /* to print them to */
+    FILE *stream;       /* to print them to */
+    int taken, printed; /* counts of values and of characters */
 };
 
 union packed_value {
@@ -27,6 +28,7 @@ static inline union packed_value formatting_take(struct packed_values *values, s
     values->next += -(uintptr_t)values->next & (size - 1);
     memcpy(&value, values->next, size);
     values->next += size;
+    values->taken++;
     return value;
 }
 
@@ -56,23 +58,24 @@ static inline const char *formatting_print_conversion(const char *start, struct 
     formatting_spell(format, start, conversion.end, values);
     switch (conversion.type) {
     case PRINTED_NOTHING:
-        (void)fputs(conversion.end[-1] == '%' ? "%" : format, values->stream);
+        values->printed += fprintf(values->stream, "%s", conversion.end[-1] == '%' ? "%" : format);
         break;
     case PRINTED_INT:
-        (void)fprintf(values->stream, format, formatting_take(values, values->int_bytes).small);
+        values->printed += fprintf(values->stream, format, formatting_take(values, values->int_bytes).small);
         break;
     case PRINTED_LONG:
-        (void)fprintf(values->stream, format, formatting_take(values, sizeof(long long)).integer);
+        values->printed +=
+            fprintf(values->stream, format, formatting_take(values, sizeof(long long)).integer);
         break;
     case PRINTED_DOUBLE:
-        (void)fprintf(values->stream, format, formatting_take(values, sizeof(double)).real);
+        values->printed += fprintf(values->stream, format, formatting_take(values, sizeof(double)).real);
         break;
     case PRINTED_POINTER:
-        (void)fprintf(values->stream, conversion.end[-1] == 'p' ? format : "%p",
-                      formatting_take(values, sizeof(void *)).pointer);
+        values->printed += fprintf(values->stream, conversion.end[-1] == 'p' ? format : "%p",
+                                   formatting_take(values, sizeof(void *)).pointer);
         break;
     case PRINTED_TEXT:
-        (void)fprintf(values->stream, format, values->take_text(values));
+        values->printed += fprintf(values->stream, format, values->take_text(values));
         break;
     }
     return conversion.end;
@@ -83,7 +86,7 @@ static inline void formatting_print(const char *format, struct packed_values *va
         if (*format == '%')
             format = formatting_print_conversion(format, values);
         else
-            (void)putc(*format++, values->stream);
+            values->printed += putc(*format++, values->stream) != EOF;
     }
 }
 

@@ -43,13 +43,17 @@ static bool defines(const string_list *job, const char *macro) {
     return false;
 }
 
-/* clang takes the PTX version from the toolkit; the GPU's profile knows the one that the chip needs. */
+/* clang takes the PTX version from the toolkit; the GPU's profile knows the one that the chip needs. CUDA
+   gets both, of which LLVM takes the later, since its headers and its inline PTX may use all that the toolkit
+   has. */
 static string_list with_features(struct arena *arena, const string_list *job, const struct gpu *gpu) {
     string_list features = {0}, result = {0};
     words_add_split(arena, &features, gpu->features, ',');
+    bool has_toolkit =
+        words_contain(job, "-fcuda-is-device") && job_joined_value(job, "-target-sdk-version=");
     for (size_t i = 0; i < job->count; i++) {
         const char *word = job->items[i];
-        if (text_is(word, "-target-feature") && text_after(job->items[i + 1], "+ptx")) {
+        if (!has_toolkit && text_is(word, "-target-feature") && text_after(job->items[i + 1], "+ptx")) {
             i++;
             continue;
         }

@@ -5,8 +5,6 @@
 
 #define DEFERRED_SECTION "offcc_entries"
 
-/* The first that a program may use, so that its own constructors can launch kernels. */
-enum { REGISTRATION_PRIORITY = 101 };
 enum { ROW_ALIGNMENT = 8 };
 
 LLVMValueRef embed_constant(struct unit *host, const char *name, LLVMValueRef contents) {

@@ -4,6 +4,9 @@
 
 #include "passes/embed/entries.h"
 
+/* The first that a program may use, so that its own constructors can launch kernels. */
+enum { REGISTRATION_PRIORITY = 101 };
+
 /* The addresses from `begin` up to `end`, as constants. */
 struct extent {
     LLVMValueRef begin, end;

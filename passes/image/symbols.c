@@ -26,10 +26,14 @@ void symbols_internalize_functions(struct job *job) {
     symbol_list symbols = module_symbols(&device->arena, device->module);
     for (size_t i = 0; i < symbols.count; i++) {
         LLVMValueRef symbol = symbols.items[i];
-        if (LLVMIsDeclaration(symbol) || LLVMIsAGlobalVariable(symbol)) continue;
-        if (symbol_is_kernel(symbol))
+        if (LLVMIsDeclaration(symbol)) continue;
+        /* Left linkonce, an inline variable or a template's instance would pass for a library's, and be
+         * hidden. */
+        bool is_inline = LLVMIsAGlobalVariable(symbol) && LLVMIsExternallyInitialized(symbol) &&
+                         LLVMGetLinkage(symbol) == LLVMLinkOnceODRLinkage;
+        if (symbol_is_kernel(symbol) || is_inline)
             symbols_show(symbol);
-        else
+        else if (!LLVMIsAGlobalVariable(symbol))
             symbol_make_local(symbol);
     }
 }

@@ -24,7 +24,7 @@ static const char *file_at(struct unit *unit, LLVMMetadataRef location) {
 /* These headers hold what a program takes for part of CUDA or HIP, such as atomicAdd and float4. */
 static bool is_languages(const char *file) {
     static const char *const headers[] = {
-        "*/__clang_cuda_*",       "*/__clang_hip_*",       "*/offcc_cuda.h",    "*/cuda_??16.h*",
+        "*/__clang_cuda_*",       "*/__clang_hip_*",       "*/offcc_cuda*.h",   "*/cuda_??16.h*",
         "*_atomic_functions.hpp", "*/sm_*_intrinsics.hpp", "*/hip/amd_detail/*"};
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         if (fnmatch(headers[i], file, 0) == 0) return true;

@@ -108,9 +108,20 @@ static LLVMValueRef lower_is_private(const struct sim_lowering *at) {
     return is_within(at, ir_offset(at->device, top, -(uint64_t)SIM_STACK_BYTES), SIM_STACK_BYTES);
 }
 
+static LLVMValueRef lower_is_constant(const struct sim_lowering *at) {
+    LLVMValueRef found = LLVMConstNull(at->type);
+    for (LLVMValueRef each = LLVMGetFirstGlobal(at->device->module); each; each = LLVMGetNextGlobal(each)) {
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(each)) != CONSTANT_SPACE) continue;
+        uint64_t size = LLVMABISizeOfType(at->device->layout, LLVMGlobalGetValueType(each));
+        found = LLVMBuildOr(at->builder, found, is_within(at, each, size), "");
+    }
+    return found;
+}
+
 static LLVMValueRef lower_is_global(const struct sim_lowering *at) {
-    LLVMValueRef shared = lower_is_shared(at);
-    return LLVMBuildNot(at->builder, LLVMBuildOr(at->builder, shared, lower_is_private(at), ""), "");
+    LLVMValueRef other = lower_is_shared(at);
+    other = LLVMBuildOr(at->builder, other, lower_is_private(at), "");
+    return LLVMBuildNot(at->builder, LLVMBuildOr(at->builder, other, lower_is_constant(at), ""), "");
 }
 
 /* Gives a count or a mask of those who vote, out of `lanes` unless it is a team's vote. */
@@ -359,6 +370,7 @@ const struct sim_intrinsic sim_thread_intrinsics[] = {
     ROW("llvm.nvvm.nanosleep", lower_call, .text = "__offcc_sim_pause"),
     ROW("llvm.nvvm.isspacep.shared", lower_is_shared),
     ROW("llvm.nvvm.isspacep.local", lower_is_private),
+    ROW("llvm.nvvm.isspacep.const", lower_is_constant),
     ROW("llvm.nvvm.isspacep.global", lower_is_global),
 
     AXES("llvm.amdgcn.workitem.id", SIM_THREAD),

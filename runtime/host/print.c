@@ -12,7 +12,8 @@ static const char *take_text(struct packed_values *values) {
 }
 
 static void print_records(const char *records, const char *end) {
-    struct packed_values values = {records, sizeof(uint64_t), take_text, stdout};
+    struct packed_values values = {
+        .next = records, .int_bytes = sizeof(uint64_t), .take_text = take_text, .stream = stdout};
     flockfile(stdout); /* or another thread's launch would print into the middle of a record */
     while (values.next < end)
         formatting_print(take_text(&values), &values);

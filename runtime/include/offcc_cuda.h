@@ -51,97 +51,60 @@ __OFFCC_EXTREMES(llmin, llmax, long long, long long, long long)
 __OFFCC_EXTREMES(ullmin, ullmax, unsigned long long, unsigned long long, unsigned long long)
 #endif
 
-/* clang 22 compiles these as if their operands had a sign. The attribute makes each of ours the better
- * overload. */
-#define __OFFCC_UNSIGNED_ATOMIC(name, instruction, type, bits, letter)                                       \
-    static __device__ inline __attribute__((always_inline, enable_if(true, ""))) type name(type *__to,       \
-                                                                                           type __value) {   \
-        __asm__ volatile("atom." instruction ".u" #bits " %0, [%1], %2;"                                     \
-                         : "=" letter(__value)                                                               \
-                         : "l"(__to), letter(__value)                                                        \
-                         : "memory");                                                                        \
-        return __value;                                                                                      \
-    }
-#define __OFFCC_UNSIGNED_ATOMICS(name, instruction)                                                          \
-    __OFFCC_UNSIGNED_ATOMIC(name, instruction, unsigned, 32, "r")                                            \
-    __OFFCC_UNSIGNED_ATOMIC(name, instruction, unsigned long long, 64, "l")
+/* clang 22 declares some of these without a body, and lacks the rest. No GPU reads a NaN's tag. */
+static __device__ inline double nan(const char *) {
+    return __builtin_nan("");
+}
 
-__OFFCC_UNSIGNED_ATOMICS(atomicMin_block, "cta.min")
-__OFFCC_UNSIGNED_ATOMICS(atomicMax_block, "cta.max")
-__OFFCC_UNSIGNED_ATOMICS(atomicMin_system, "sys.min")
-__OFFCC_UNSIGNED_ATOMICS(atomicMax_system, "sys.max")
+static __device__ inline float nanf(const char *) {
+    return __builtin_nanf("");
+}
 
-/* Loads and stores with a hint for the caches. clang 22 has four of the nine, and not for every type. Its
-   __ldcg and __ldcs also do not say that they read memory, so the optimizer moves them past stores. The
-   attribute makes each of ours the better overload. */
-template <class __T> union __offcc_bits {
-    __T __value;
-    unsigned __narrow;
-    unsigned long long __wide[2];
-};
+static __device__ inline int __signbit(double __x) {
+    return __builtin_signbit(__x);
+}
 
-#define __OFFCC_HINTED static __device__ inline __attribute__((always_inline, enable_if(true, "")))
+static __device__ inline float __tanhf(float __x) {
+    __asm__("tanh.approx.f32 %0, %0;" : "+f"(__x));
+    return __x;
+}
 
-#define __OFFCC_LOAD_OF(hint, type)                                                                          \
-    __OFFCC_HINTED type __ld##hint(const type *__from) {                                                     \
-        return __offcc_load_##hint(__from);                                                                  \
-    }
+extern "C" {
+__device__ inline unsigned short __nv_bswap16_impl(unsigned short __x) {
+    return __builtin_bswap16(__x);
+}
 
-#define __OFFCC_STORE_OF(hint, type)                                                                         \
-    __OFFCC_HINTED void __st##hint(type *__to, type __value) {                                               \
-        __offcc_store_##hint(__to, __value);                                                                 \
-    }
+__device__ inline unsigned __nv_bswap32_impl(unsigned __x) {
+    return __builtin_bswap32(__x);
+}
 
-/* Each of these types is aligned to its size, so one access of that size moves it. */
-// clang-format off
-#define __OFFCC_FOR_TYPES(each, hint)                                                                        \
-    each(hint, char) each(hint, signed char) each(hint, unsigned char) each(hint, short)                     \
-    each(hint, unsigned short) each(hint, int) each(hint, unsigned) each(hint, long)                         \
-    each(hint, unsigned long) each(hint, long long) each(hint, unsigned long long) each(hint, float)         \
-    each(hint, double) each(hint, char2) each(hint, uchar2) each(hint, char4) each(hint, uchar4)             \
-    each(hint, short2) each(hint, ushort2) each(hint, short4) each(hint, ushort4) each(hint, int2)           \
-    each(hint, uint2) each(hint, int4) each(hint, uint4) each(hint, longlong2) each(hint, ulonglong2)        \
-    each(hint, float2) each(hint, float4) each(hint, double2)
+__device__ inline unsigned long long __nv_bswap64_impl(unsigned long long __x) {
+    return __builtin_bswap64(__x);
+}
+}
 
-#define __OFFCC_LOADS(hint)                                                                                  \
-    template <class __T> static __device__ inline __T __offcc_load_##hint(const __T *__from) {               \
-        __offcc_bits<__T> __bits;                                                                            \
-        if (sizeof(__T) == 1)                                                                                \
-            __asm__ volatile("ld.global." #hint ".u8 %0, [%1];" : "=r"(__bits.__narrow) : "l"(__from) : "memory"); \
-        else if (sizeof(__T) == 2)                                                                           \
-            __asm__ volatile("ld.global." #hint ".u16 %0, [%1];" : "=r"(__bits.__narrow) : "l"(__from) : "memory"); \
-        else if (sizeof(__T) == 4)                                                                           \
-            __asm__ volatile("ld.global." #hint ".u32 %0, [%1];" : "=r"(__bits.__narrow) : "l"(__from) : "memory"); \
-        else if (sizeof(__T) == 8)                                                                           \
-            __asm__ volatile("ld.global." #hint ".u64 %0, [%1];" : "=l"(__bits.__wide[0]) : "l"(__from) : "memory"); \
-        else                                                                                                 \
-            __asm__ volatile("ld.global." #hint ".v2.u64 {%0, %1}, [%2];"                                    \
-                             : "=l"(__bits.__wide[0]), "=l"(__bits.__wide[1]) : "l"(__from) : "memory");     \
-        return __bits.__value;                                                                               \
+/* `pair = {}` and `pair = {a, b}` are ambiguous to clang for a half2 or an nv_bfloat162, which can also be
+   assigned its raw form. nvcc takes the pair. So each class gets an assignment that wins the tie, beside the
+   declaration of `operator __half2_raw() const`. That operator's definition stands behind another header's
+   guard, and once the guard is defined the macro changes nothing. */
+#if __cplusplus >= 201103L && CUDA_VERSION >= 13000
+#define __OFFCC_BY_GUARD(guard, pair) __OFFCC_BY_EXPANDED_GUARD(guard, pair)
+#define __OFFCC_BY_EXPANDED_GUARD(guard, pair) __OFFCC_GUARD_##guard(pair)
+#define __OFFCC_GUARD_(pair)
+#define __OFFCC_GUARD___CUDA_FP16_HPP__ __OFFCC_ASSIGNMENT
+#define __OFFCC_GUARD___CUDA_BF16_HPP__ __OFFCC_ASSIGNMENT
+#define __OFFCC_ASSIGNMENT(pair)                                                                             \
+    const;                                                                                                   \
+    __host__ __device__ pair &operator=(pair &&__from) __attribute__((enable_if(true, ""))) {                \
+        return *this = static_cast<const pair &>(__from);                                                    \
     }                                                                                                        \
-    __OFFCC_FOR_TYPES(__OFFCC_LOAD_OF, hint)
+    void __offcc_unused()
+#define __half2_raw(...) __half2_raw(__VA_ARGS__) __OFFCC_BY_GUARD(__CUDA_FP16_HPP__, __half2)
+#define __nv_bfloat162_raw(...)                                                                              \
+    __nv_bfloat162_raw(__VA_ARGS__) __OFFCC_BY_GUARD(__CUDA_BF16_HPP__, __nv_bfloat162)
+#endif
 
-#define __OFFCC_STORES(hint)                                                                                 \
-    template <class __T> static __device__ inline void __offcc_store_##hint(__T *__to, __T __value) {        \
-        __offcc_bits<__T> __bits;                                                                            \
-        __bits.__narrow = 0;                                                                                 \
-        __bits.__value = __value;                                                                            \
-        if (sizeof(__T) == 1)                                                                                \
-            __asm__ volatile("st.global." #hint ".u8 [%0], %1;" : : "l"(__to), "r"(__bits.__narrow) : "memory"); \
-        else if (sizeof(__T) == 2)                                                                           \
-            __asm__ volatile("st.global." #hint ".u16 [%0], %1;" : : "l"(__to), "r"(__bits.__narrow) : "memory"); \
-        else if (sizeof(__T) == 4)                                                                           \
-            __asm__ volatile("st.global." #hint ".u32 [%0], %1;" : : "l"(__to), "r"(__bits.__narrow) : "memory"); \
-        else if (sizeof(__T) == 8)                                                                           \
-            __asm__ volatile("st.global." #hint ".u64 [%0], %1;" : : "l"(__to), "l"(__bits.__wide[0]) : "memory"); \
-        else                                                                                                 \
-            __asm__ volatile("st.global." #hint ".v2.u64 [%0], {%1, %2};"                                    \
-                             : : "l"(__to), "l"(__bits.__wide[0]), "l"(__bits.__wide[1]) : "memory");        \
-    }                                                                                                        \
-    __OFFCC_FOR_TYPES(__OFFCC_STORE_OF, hint)
-
-__OFFCC_LOADS(ca) __OFFCC_LOADS(cg) __OFFCC_LOADS(cs) __OFFCC_LOADS(lu) __OFFCC_LOADS(cv)
-__OFFCC_STORES(wb) __OFFCC_STORES(cg) __OFFCC_STORES(cs) __OFFCC_STORES(wt)
-// clang-format on
+#include "offcc_cuda_atomics.h"
+#include "offcc_cuda_hints.h"
 
 #endif

@@ -90,6 +90,8 @@ bool fatbins_add_runtime(struct arena *arena, const char *path, bool is_certain,
 void fatbins_adapt_job(struct arena *arena, const struct gpu *gpu, string_list *job) {
     job_remove(job, "--offload-new-driver", 0);
     job_insert(arena, job, arena_format(arena, "-D__OFFCC_LANES__=%u", gpu->lanes));
+    /* On a device `new` cannot throw, and gives null. clang would drop the program's test of that. */
+    if (words_contain(job, "-fcuda-is-device")) job_insert(arena, job, "-fcheck-new");
 }
 
 /* clang has one job for the host, where we need a front end and a back end. */

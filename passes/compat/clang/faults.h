@@ -34,6 +34,9 @@ void clang_inline_opencl_bodies(struct unit *device);
 bool clang_manage_device_variables(struct unit *device);
 bool clang_manage_host_variables(struct unit *host);
 
+/* On CUDA's and HIP's host code. */
+void clang_register_first(struct unit *host, unsigned priority);
+
 /* Whether a global stands for a local in an `allocate` directive or clause. */
 bool clang_was_allocated_local(LLVMValueRef variable);
 

@@ -1,4 +1,5 @@
-/* printf for device code, which packs its arguments as for the CUDA driver, or sends them as for ROCm's. */
+/* printf for device code, which packs its arguments as for the CUDA driver, or sends them as for ROCm's. The
+ * first gives a count of values, and the second one of characters. */
 #include "runtime/formatting.h"
 #include "runtime/simulator/base/failure.h"
 #include "runtime/simulator/calls.h"
@@ -18,16 +19,18 @@ static const char *take_text(struct packed_values *values) {
     return text;
 }
 
-static int print(const char *format, struct packed_values *values) {
+static bool print(const char *format, struct packed_values *values) {
     flockfile(values->stream); /* or teams on other cores would print into the middle of this call's text */
     formatting_print(format, values);
     int result = fflush(values->stream); /* a fault ends the program with no flush */
     funlockfile(values->stream);
-    return result ? -1 : 0;
+    return result == 0;
 }
 
 int __offcc_sim_print(const char *format, const char *arguments) {
-    return print(format, &(struct packed_values){arguments, sizeof(int), take_text, stdout});
+    struct packed_values values = {
+        .next = arguments, .int_bytes = sizeof(int), .take_text = take_text, .stream = stdout};
+    return format && print(format, &values) ? values.taken : -1;
 }
 
 static const char *take_sent_text(struct packed_values *values) {
@@ -49,8 +52,11 @@ uint64_t __offcc_sim_add_to_message(uint64_t handle, const void *bytes, uint64_t
     memset(mempcpy(message->bytes + message->size, bytes, size), 0, padded - size + 1);
     message->size += padded;
     if (!is_last) return handle;
-    struct packed_values values = {message->bytes, sizeof(uint64_t), take_sent_text, message->stream};
-    int result = print(take_sent_text(&values), &values);
+    struct packed_values values = {.next = message->bytes,
+                                   .int_bytes = sizeof(uint64_t),
+                                   .take_text = take_sent_text,
+                                   .stream = message->stream};
+    int result = print(take_sent_text(&values), &values) ? values.printed : -1;
     free(message->bytes);
     free(message);
     return (uint64_t)result;

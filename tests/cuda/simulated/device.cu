@@ -20,6 +20,7 @@ __device__ struct {
     unsigned long long wide;
     float single;
     double twice;
+    longlong2 counted, last;
 } totals;
 
 __global__ void atomics() {
@@ -41,6 +42,13 @@ __global__ void atomics() {
     atomicAdd_system(&totals.twice, 0.25);
     for (int seen = 0, found; (found = atomicCAS_system(&totals.swapped, seen, seen + 3)) != seen;)
         seen = found;
+#ifndef __HIP__
+    for (longlong2 seen = {}, found;
+         (found = atomicCAS(&totals.counted, seen, {seen.x + 1, seen.y - 2})).x != seen.x;)
+        seen = found;
+    longlong2 before = atomicExch_system(&totals.last, longlong2{id, -id});
+    CHECK(before.x == -before.y);
+#endif
     __threadfence();
     __syncthreads();
     if (threadIdx.x == 0) atomicExch(&totals.by_team[blockIdx.x], own);
@@ -52,6 +60,8 @@ __global__ void check_atomics() {
           totals.swapped == 600);
     CHECK(totals.wide == 200ULL << 33 && totals.single == 100 && totals.twice == 50 &&
           totals.by_team[1] == 100);
+    CHECK(
+        EITHER(totals.counted.x == 200 && totals.counted.y == -400 && totals.last.x == -totals.last.y, true));
 }
 
 __global__ void lanes() {
@@ -113,6 +123,8 @@ __global__ void lockstep() {
 #endif
 }
 
+__constant__ int table[2];
+
 __global__ void arithmetic() {
     unsigned word = hidden(0x00f01230U);
     CHECK(__popc(word) == 8 && __clz(word) == 8 && __ffs(word) == 5 && __brev(word) == 0x0c480f00);
@@ -147,6 +159,15 @@ __global__ void arithmetic() {
     CHECK(__vaddus4(word, 0x01200102) == 0x01ff1332 && __vabsdiffs2(word, 0xffff0030) == 0x00f11200);
     CHECK(__vcmpgtu4(word, 0x00ff0000) == 0xffff && __vsadu4(word, 0) == 0xf0 + 0x12 + 0x30 &&
           __vavgu2(word, 1) == 0x00780919);
+    CHECK(isnan(nan("")) && isnan(nanf("1")) && __signbit(-0.0 * one) &&
+          fabsf(__tanhf(one) - 0.7616F) < 0.001F);
+    CHECK(__nv_bswap32(word) == 0x3012f000 && __nv_bswap16(word) == 0x3012);
+    CHECK(__isConstant(hidden(table + 1)) && !__isGlobal(hidden(table + 1)) &&
+          !__isConstant(hidden(&totals)));
+    pair = {b, a};
+    CHECK(__high2float(pair) == 1.5F);
+    pair = {};
+    CHECK(__low2float(pair) == 0 && __high2float(pair) == 0);
     CHECK(__dp4a(hidden(0x01ff0203), 0x01010101, 10) == 15 && __fns(word, 0, 3) == 9);
 #endif
 }
@@ -157,7 +178,9 @@ __global__ void allocate() {
     __syncthreads();
     CHECK(own[15] == threadIdx.x);
     free(own);
-    if (threadIdx.x == 1) printf("%s %d %.1f %llx %c\n", "printed", -4, 2.5, 1ULL << 40, 'z');
+    if (threadIdx.x != 1) return;
+    CHECK(printf("%s %d %.1f %llx %c\n", "printed", -4, 2.5, 1ULL << 40, 'z') == EITHER(5, 29));
+    CHECK(!new char[hidden(1 << 30)]);
 }
 
 __global__ void tiles() {

@@ -12,6 +12,10 @@ static __device__ double ratio;
 __managed__ int everywhere[3] = {1, 2, 3};
 __device__ __managed__ int only_on_devices = 4;
 
+template <class T> __constant__ T factor = 1;
+template <class T> __managed__ T product = 3;
+inline __device__ int term;
+
 struct alignas(32) Wide {
     char tag;
     double values[5];
@@ -42,6 +46,26 @@ __global__ void allocate(size_t size, bool fits) {
     CHECK(!memory != fits);
     free(memory);
 }
+
+template <class T> __global__ void multiply() {
+    product<T> = product<T> * factor<T> + term;
+}
+
+// Its constructor runs before main, and its destructor after.
+static struct Early {
+    Early() {
+        int five = 5;
+        OK(API(MemcpyToSymbol)(factor<int>, &five, sizeof five));
+        OK(API(MemcpyToSymbol)(term, &five, sizeof five));
+        multiply<int><<<1, 1>>>();
+        OK(API(DeviceSynchronize)());
+        CHECK(product<int> == 20);
+    }
+    ~Early() {
+        multiply<int><<<1, 1>>>();
+        OK(API(GetLastError)());
+    }
+} early;
 
 static void devices() {
     int count = 0, device = -1, value = 0;
