@@ -52,6 +52,7 @@ enum {
     OPENMP = 1 << DIALECT_OPENMP,
     OPENCL = 1 << DIALECT_OPENCL,
     CUDA = 1 << DIALECT_CUDA,
+    HIP = 1 << DIALECT_HIP,
     ALL = (1 << DIALECTS) - 1
 };
 
@@ -82,6 +83,7 @@ static const struct pass {
     {"worksharing", STAGE_SOURCE, OPENMP, worksharing_lower, NULL,
      "Outline loop bodies and share out iterations"},
     {"reductions", STAGE_SOURCE, OPENMP, reductions_lower, NULL, "Fold values across lanes, warps and teams"},
+    {"statics", STAGE_SOURCE, CUDA | HIP, clang_join_statics, NULL, "Give each static variable one name"},
     {"managed", STAGE_SOURCE, CUDA, clang_manage_device_variables, NULL,
      "Share __managed__ variables with the host"},
     {"precision", STAGE_SOURCE, CUDA, precision_relax, NULL,

@@ -1,6 +1,7 @@
 /* CUDA. clang's host code registers a fat binary with the vendor's runtime. */
 #include "passes/compat/clang/faults.h"
 #include "passes/dialects/dialects.h"
+#include "passes/embed/embed.h"
 #include "passes/embed/fatbin.h"
 #include "passes/image/annotate.h"
 #include "passes/image/symbols.h"
@@ -11,7 +12,8 @@ const char *cuda_advise_on_undefined(struct job *job, const char *symbol) {
     return "define it as __device__, and if that is in another file, compile both with -fgpu-rdc";
 }
 
-static bool embed_source(struct assembly *assembly) {
+bool cuda_embed_source(struct assembly *assembly) {
+    clang_register_first(&assembly->host, REGISTRATION_PRIORITY);
     return clang_manage_host_variables(&assembly->host) && fatbin_embed_source(assembly);
 }
 
@@ -22,7 +24,7 @@ const struct dialect_row cuda_dialect = {
     .bound_kernel = annotate_bound_function,
     .internalize = symbols_internalize_functions,
     .advise_on_undefined = cuda_advise_on_undefined,
-    .embed_source = embed_source,
+    .embed_source = cuda_embed_source,
     .embed_linked = fatbin_embed_linked,
     .fatbin = {.magic = 0x466243b1,
                .alignment = 8,

@@ -11,5 +11,6 @@ const struct dialect_row *dialects_find(enum dialect id);
 
 /* HIP takes this from CUDA. */
 const char *cuda_advise_on_undefined(struct job *job, const char *symbol);
+bool cuda_embed_source(struct assembly *assembly);
 
 #endif

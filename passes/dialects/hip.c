@@ -11,7 +11,7 @@ const struct dialect_row hip_dialect = {
     .bound_kernel = annotate_bound_function,
     .internalize = symbols_internalize_functions,
     .advise_on_undefined = cuda_advise_on_undefined,
-    .embed_source = fatbin_embed_source,
+    .embed_source = cuda_embed_source,
     .embed_linked = fatbin_embed_linked,
     .fatbin = {.magic = 0x48495046,
                .alignment = 4096,

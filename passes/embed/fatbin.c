@@ -2,7 +2,6 @@
 
 #include "config/base/file.h"
 #include "config/base/text.h"
-#include "passes/compat/clang/faults.h"
 #include "passes/embed/embed.h"
 #include "passes/formats/claims.h"
 #include "passes/image/dialect.h"
@@ -208,7 +207,6 @@ bool fatbin_embed_source(struct assembly *assembly) {
         defer(host);
         return assembly_embed_records(assembly, RECORD_BITCODE, true);
     }
-    clang_register_first(host, REGISTRATION_PRIORITY);
     return fill_in(assembly);
 }
 

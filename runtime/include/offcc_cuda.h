@@ -4,7 +4,7 @@
 #define OFFCC_CUDA_H
 #pragma clang system_header
 
-/* passes/compat/clang/managed_variables.c does the rest. */
+/* passes/compat/clang/cuda/managed_variables.c does the rest. */
 #undef __managed__
 #define __managed__ __attribute__((device, section(".offcc.managed")))
 

@@ -90,8 +90,12 @@ bool fatbins_add_runtime(struct arena *arena, const char *path, bool is_certain,
 void fatbins_adapt_job(struct arena *arena, const struct gpu *gpu, string_list *job) {
     job_remove(job, "--offload-new-driver", 0);
     job_insert(arena, job, arena_format(arena, "-D__OFFCC_LANES__=%u", gpu->lanes));
+    if (!words_contain(job, "-fcuda-is-device")) return;
     /* On a device `new` cannot throw, and gives null. clang would drop the program's test of that. */
-    if (words_contain(job, "-fcuda-is-device")) job_insert(arena, job, "-fcheck-new");
+    job_insert(arena, job, "-fcheck-new");
+    /* A variable that one lane sets and then broadcasts is unset in the others. Were it undefined to pass
+       that, the optimizer would have every lane do what the one should. */
+    job_insert(arena, job, "-no-enable-noundef-analysis");
 }
 
 /* clang has one job for the host, where we need a front end and a back end. */

@@ -30,6 +30,9 @@ void clang_drop_team_attributes(LLVMValueRef kernel);
 /* For the `opencl` pass. */
 void clang_inline_opencl_bodies(struct unit *device);
 
+/* The `statics` pass. */
+bool clang_join_statics(struct unit *device);
+
 /* The `managed` pass, and the same for CUDA's host code. */
 bool clang_manage_device_variables(struct unit *device);
 bool clang_manage_host_variables(struct unit *host);
