@@ -39,6 +39,7 @@ struct ptx {
     LIST(struct ptx_register) registers;
     LLVMValueRef carry; /* a slot, once an instruction has set the flag */
     bool has_failed;
+    const char *bad_operand; /* if that is why */
 
     const struct ptx_opcode *opcode;
     LIST(struct ptx_modifier) modifiers;
@@ -66,7 +67,7 @@ struct ptx_opcode {
 
 /* Each ends with a row that has no name. */
 extern const struct ptx_opcode ptx_integer_opcodes[], ptx_bit_opcodes[], ptx_real_opcodes[],
-    ptx_choice_opcodes[], ptx_memory_opcodes[], ptx_thread_opcodes[];
+    ptx_choice_opcodes[], ptx_memory_opcodes[], ptx_thread_opcodes[], ptx_barrier_opcodes[];
 
 /* An instruction must ask for each of its modifiers, or it fails. */
 bool ptx_has(struct ptx *at, const char *modifier);
@@ -90,6 +91,7 @@ void ptx_declare(struct ptx *at, const char *name, LLVMValueRef value);
 /* An operand's bits, and the same for the instruction's operand of that number. */
 LLVMValueRef ptx_read(struct ptx *at, const char *operand, struct ptx_type type);
 LLVMValueRef ptx_input(struct ptx *at, size_t index, struct ptx_type type);
+bool ptx_is_predicate(const struct ptx *at, const char *operand);
 void ptx_write(struct ptx *at, const char *operand, LLVMValueRef bits, bool is_signed);
 /* Writes "d|p", whose second part may be missing. */
 void ptx_write_both(struct ptx *at, LLVMValueRef first, LLVMValueRef second);
@@ -99,12 +101,22 @@ LLVMValueRef ptx_unpack(struct ptx *at, LLVMValueRef bits, struct ptx_type type,
 LLVMValueRef ptx_join(struct ptx *at, LLVMValueRef low, LLVMValueRef high);
 void ptx_compute(struct ptx *at);
 
+/* constants.c. False if the text is no integer constant. */
+bool ptx_evaluate(const char *text, uint64_t *value);
+
 /* reals.c. Both apply .ftz, and the second .sat and .relu too. */
 LLVMTypeRef ptx_real_type(const struct ptx *at, struct ptx_type type); /* as it lies in memory */
 LLVMValueRef ptx_real_from(struct ptx *at, LLVMValueRef bits, struct ptx_type type);
 LLVMValueRef ptx_real_to(struct ptx *at, LLVMValueRef real, struct ptx_type type, enum sim_rounding rounding);
 
-/* memory.c. From an address in shared memory, of which PTX may keep just 32 bits. */
+/* barriers.c. So many threads and bytes arrive at an mbarrier. */
+void ptx_count_at_barrier(struct ptx *at, LLVMValueRef address, LLVMValueRef arrivals, LLVMValueRef bytes);
+
+/* memory.c. The operand is as "[base + offset]". */
+LLVMValueRef ptx_address(struct ptx *at, size_t index, bool in_shared);
+bool ptx_is_shared(struct ptx *at);
+unsigned ptx_team_scope(const struct ptx *at);
+/* From an address in shared memory, of which PTX may keep just 32 bits. */
 LLVMValueRef ptx_shared_pointer(struct ptx *at, LLVMValueRef address);
 
 /* threads.c. A register such as %laneid, or null if there is none of that name. */

@@ -5,8 +5,9 @@
     "ca cs lu wb nc L1::evict_normal L1::evict_unchanged L1::evict_first L1::evict_last L1::no_allocate "    \
     "L2::evict_normal L2::evict_first L2::evict_last L2::64B L2::128B L2::256B L2::cache_hint"
 
-static bool is_shared(struct ptx *at) {
-    return ptx_choose(at, "shared shared::cta", -1) >= 0;
+/* A cluster is one team, since no launch can ask for more. */
+bool ptx_is_shared(struct ptx *at) {
+    return ptx_choose(at, "shared shared::cta shared::cluster", -1) >= 0;
 }
 
 static void ignore_hints(struct ptx *at) {
@@ -20,8 +21,7 @@ LLVMValueRef ptx_shared_pointer(struct ptx *at, LLVMValueRef address) {
                              VALUES(ptx_resize(at, address, 32, false)));
 }
 
-/* The operand is as "[base + offset]". */
-static LLVMValueRef read_address(struct ptx *at, size_t index, bool in_shared) {
+LLVMValueRef ptx_address(struct ptx *at, size_t index, bool in_shared) {
     struct unit *device = at->device;
     const struct ptx_type type = {'u', 64, false};
     const char *operand = ptx_operand(at, index);
@@ -46,10 +46,13 @@ static LLVMAtomicOrdering read_ordering(struct ptx *at, LLVMAtomicOrdering other
     return chosen < 0 ? otherwise : orderings[chosen];
 }
 
-/* A cluster is one team, since no launch can ask for more. */
+unsigned ptx_team_scope(const struct ptx *at) {
+    return LLVMGetSyncScopeID(at->device->context, "block", strlen("block"));
+}
+
 static unsigned read_scope(struct ptx *at) {
-    const char *name = ptx_choose(at, "cta cluster gpu gl sys", 2) < 2 ? "block" : "";
-    return LLVMGetSyncScopeID(at->device->context, name, strlen(name));
+    return ptx_choose(at, "cta cluster gpu gl sys", 2) < 2 ? ptx_team_scope(at)
+                                                           : LLVMGetSyncScopeID(at->device->context, "", 0);
 }
 
 /* A vector is one access, as libraries count on reading a flag and a value together. */
@@ -81,7 +84,7 @@ static void finish_access(struct ptx *at, LLVMValueRef access, LLVMTypeRef type,
 static void load(struct ptx *at) {
     LLVMTypeRef type = type_of_whole(at, ptx_elements(at, ptx_operand(at, 0)).count);
     if (at->has_failed) return;
-    LLVMValueRef value = LLVMBuildLoad2(at->builder, type, read_address(at, 1, is_shared(at)), "");
+    LLVMValueRef value = LLVMBuildLoad2(at->builder, type, ptx_address(at, 1, ptx_is_shared(at)), "");
     finish_access(at, value, type, LLVMAtomicOrderingRelease);
     ptx_write(at, ptx_operand(at, 0), value, at->type.kind == 's');
 }
@@ -93,7 +96,7 @@ static void store(struct ptx *at) {
     LLVMValueRef value = ptx_read(at, elements.items[0], at->type);
     for (size_t i = 1; i < elements.count; i++)
         value = ptx_join(at, value, ptx_read(at, elements.items[i], at->type));
-    finish_access(at, LLVMBuildStore(at->builder, value, read_address(at, 0, is_shared(at))), type,
+    finish_access(at, LLVMBuildStore(at->builder, value, ptx_address(at, 0, ptx_is_shared(at))), type,
                   LLVMAtomicOrderingAcquire);
 }
 
@@ -156,17 +159,43 @@ static LLVMValueRef update(struct ptx *at, LLVMValueRef address, LLVMValueRef va
     return LLVMBuildBitCast(at->builder, earlier, LLVMTypeOf(value), "");
 }
 
+/* Each element is atomic by itself. */
+static void update_vector(struct ptx *at, size_t first, LLVMValueRef address) {
+    string_list values = ptx_elements(at, ptx_operand(at, first + 1)),
+                results = ptx_elements(at, ptx_operand(at, 0));
+    size_t bytes = LLVMGetIntTypeWidth(type_of_whole(at, values.count)) / 8 / values.count;
+    at->has_failed |= first && results.count != values.count;
+    value_list earlier = {0};
+    for (size_t i = 0; i < values.count; i++)
+        LIST_PUSH(
+            &at->device->arena, &earlier,
+            update(at, ir_offset(at->device, address, i * bytes), ptx_read(at, values.items[i], at->type)));
+    for (size_t i = 0; first && i < values.count && !at->has_failed; i++)
+        ptx_write(at, results.items[i], earlier.items[i], false);
+}
+
 /* The row's number is the place of the address, which is 0 if there is no result. */
 static void run_atomic(struct ptx *at) {
     size_t first = (size_t)at->opcode->number;
     ignore_hints(at);
-    LLVMValueRef address = read_address(at, first, is_shared(at)), value = ptx_input(at, first + 1, at->type);
+    LLVMValueRef address = ptx_address(at, first, ptx_is_shared(at));
+    if (ptx_choose(at, "v2 v4 v8", -1) >= 0) {
+        update_vector(at, first, address);
+        return;
+    }
+    LLVMValueRef value = ptx_input(at, first + 1, at->type);
     value = ptx_has(at, "cas") ? swap_if_equal(at, address, value, ptx_input(at, first + 2, at->type))
                                : update(at, address, value);
     if (first) ptx_write(at, ptx_operand(at, 0), value, false);
 }
 
 static void fence(struct ptx *at) {
+    /* These order a thread's accesses with the copies that it starts, which here are accesses of its own. */
+    if (ptx_choose(at, "proxy mbarrier_init", -1) >= 0) {
+        for (size_t i = 0; i < at->modifiers.count; i++)
+            at->modifiers.items[i].is_understood = true;
+        return;
+    }
     LLVMAtomicOrdering ordering = read_ordering(at, (LLVMAtomicOrdering)at->opcode->number);
     at->has_failed |= ordering < LLVMAtomicOrderingAcquire;
     if (!at->has_failed) LLVMBuildFenceSyncScope(at->builder, ordering, read_scope(at), "");
@@ -175,7 +204,7 @@ static void fence(struct ptx *at) {
 static LLVMValueRef convert_address(struct ptx *at, LLVMValueRef *in) {
     ptx_choose(at, "global local const", 0);
     bool is_to_space = ptx_has(at, "to");
-    if (!is_shared(at) || is_to_space) return in[0];
+    if (!ptx_is_shared(at) || is_to_space) return in[0];
     return ir_convert(at->device, ptx_shared_pointer(at, in[0]), LLVMTypeOf(in[0]));
 }
 
@@ -191,16 +220,44 @@ static void test_space(struct ptx *at) {
                   false);
 }
 
+static void copy_in_bulk(struct ptx *at) {
+    const char *to_space = at->modifiers.count > 2 ? at->modifiers.items[2].name : "";
+    bool goes_out = text_is(to_space, "global"), has_global = ptx_has(at, "global");
+    bool counts = ptx_choose(at, "mbarrier::complete_tx::bytes bulk_group", 1) == 0;
+    ptx_has(at, "shared::cluster"); /* which may stand beside shared::cta */
+    at->has_failed |= !ptx_is_shared(at);
+    ignore_hints(at);
+    LLVMValueRef size = ptx_input(at, 2, PTX_WORD), to = ptx_address(at, 0, !goes_out);
+    LLVMBuildMemCpy(at->builder, to, 1, ptx_address(at, 1, goes_out || !has_global), 1, size);
+    if (counts) ptx_count_at_barrier(at, ptx_address(at, 3, true), ptx_like(size, 0), size);
+}
+
 /* The copy is done at once, so its groups have nothing to wait for. What it does not read becomes zeros. */
-static void copy_to_shared(struct ptx *at) {
+static void copy(struct ptx *at) {
     at->has_failed |= !ptx_has(at, "async");
+    bool is_bulk = ptx_has(at, "bulk");
+    ptx_has(at, "read");
     if (ptx_choose(at, "commit_group wait_group wait_all", -1) >= 0) return;
+    if (is_bulk) {
+        copy_in_bulk(at);
+        return;
+    }
+    if (ptx_has(at, "mbarrier") && ptx_has(at, "arrive")) {
+        LLVMValueRef barrier = ptx_address(at, 0, ptx_is_shared(at));
+        ptx_count_at_barrier(at, barrier, ir_i32(at->device, ptx_has(at, "noinc")), ir_i32(at->device, 0));
+        return;
+    }
     ignore_hints(at);
     ptx_has(at, "cg");
-    at->has_failed |= !is_shared(at) || at->operands.count > 4 || ptx_has(at, "L2::cache_hint");
-    LLVMValueRef to = read_address(at, 0, true), size = ptx_input(at, 2, PTX_WORD);
-    LLVMValueRef read = at->operands.count > 3 ? ptx_input(at, 3, PTX_WORD) : size;
-    LLVMBuildMemCpy(at->builder, to, 1, read_address(at, 1, false), 1, read);
+    size_t count = at->operands.count - ptx_has(at, "L2::cache_hint");
+    at->has_failed |= !ptx_is_shared(at) || count > 4;
+    LLVMValueRef to = ptx_address(at, 0, true), size = ptx_input(at, 2, PTX_WORD);
+    LLVMValueRef read = size;
+    if (count > 3 && ptx_is_predicate(at, ptx_operand(at, 3)))
+        read = SELECT(ptx_input(at, 3, PTX_PREDICATE), ptx_like(size, 0), size);
+    else if (count > 3)
+        read = ptx_input(at, 3, PTX_WORD);
+    LLVMBuildMemCpy(at->builder, to, 1, ptx_address(at, 1, false), 1, read);
     if (read == size) return;
     LLVMBuildMemSet(at->builder, LLVMBuildGEP2(at->builder, at->device->i8, to, &read, 1, ""),
                     LLVMConstNull(at->device->i8), BINARY(Sub, size, read), 1);
@@ -209,6 +266,14 @@ static void copy_to_shared(struct ptx *at) {
 static void prefetch(struct ptx *at) {
     ptx_choose(at, "L1 L2", 0);
     ignore_hints(at);
+}
+
+/* The simulator has no cache for it to apply to. */
+static void create_policy(struct ptx *at) {
+    ptx_choose(at, "fractional range cvt", 0);
+    ptx_choose(at, "L2 L2::evict_unchanged", 0);
+    ignore_hints(at);
+    ptx_write(at, ptx_operand(at, 0), ir_i64(at->device, 0), false);
 }
 
 const struct ptx_opcode ptx_memory_opcodes[] = {
@@ -221,7 +286,8 @@ const struct ptx_opcode ptx_memory_opcodes[] = {
     RUNS("membar", NULL, fence, .number = LLVMAtomicOrderingSequentiallyConsistent),
     COMPUTES("cvta", "u", "t", convert_address),
     RUNS("isspacep", NULL, test_space),
-    RUNS("cp", NULL, copy_to_shared),
+    RUNS("cp", NULL, copy),
+    RUNS("createpolicy", "b", create_policy),
     RUNS("prefetch", NULL, prefetch),
     RUNS("prefetchu", NULL, prefetch),
     {0},

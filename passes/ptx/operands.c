@@ -41,7 +41,7 @@ string_list ptx_split(struct arena *arena, const char *text, char separator) {
     string_list pieces = {0};
     int depth = 0;
     for (const char *end = text;; end++) {
-        depth += (*end == '{' || *end == '[') - (*end == '}' || *end == ']');
+        depth += *end ? (strchr("{[(", *end) != NULL) - (strchr("}])", *end) != NULL) : 0;
         if (*end && (*end != separator || depth)) continue;
         const char *piece = trimmed(arena, text, end);
         if (*piece || *end || pieces.count) LIST_PUSH(arena, &pieces, piece);
@@ -87,9 +87,19 @@ static LLVMValueRef find_slot(const struct ptx *at, const char *name) {
     return NULL;
 }
 
+bool ptx_is_predicate(const struct ptx *at, const char *operand) {
+    LLVMValueRef slot = find_slot(at, operand + (operand[0] == '!'));
+    return slot && LLVMGetAllocatedType(slot) == ptx_integer(at, 1);
+}
+
+static LLVMValueRef refuse_operand(struct ptx *at, const char *operand, LLVMTypeRef type) {
+    if (!at->has_failed) at->bad_operand = operand;
+    return ptx_fail(at, type);
+}
+
 /* 0f and 0d start the bits of a float and of a double. */
 static LLVMValueRef read_number(struct ptx *at, const char *text, struct ptx_type type) {
-    char *end;
+    char *end = NULL;
     LLVMTypeRef bits = ptx_bits_of(at, type);
     int prefix = text[0] == '0' ? tolower((unsigned char)text[1]) : 0;
     LLVMValueRef real = NULL;
@@ -102,11 +112,10 @@ static LLVMValueRef read_number(struct ptx *at, const char *text, struct ptx_typ
                                     ptx_real_type(at, written));
     } else if (strchr(PTX_REALS, type.kind) && prefix != 'x') {
         real = LLVMConstReal(LLVMDoubleTypeInContext(at->device->context), strtod(text, &end));
-    } else {
-        value = prefix == 'b' ? strtoull(text + 2, &end, 2) : strtoull(text, &end, 0);
-        end += *end == 'U';
+    } else if (!ptx_evaluate(text, &value)) {
+        return refuse_operand(at, text, bits);
     }
-    if (*end || (real && type.is_pair)) return ptx_fail(at, bits);
+    if ((end && *end) || (real && type.is_pair)) return refuse_operand(at, text, bits);
     if (!real) return LLVMBuildIntCast2(at->builder, ir_i64(at->device, value), bits, false, "");
     return LLVMBuildBitCast(at->builder, LLVMBuildFPCast(at->builder, real, ptx_real_type(at, type), ""),
                             bits, "");
@@ -127,12 +136,12 @@ LLVMValueRef ptx_read(struct ptx *at, const char *operand, struct ptx_type type)
     if (operand[0] == '{') return read_vector(at, operand, bits);
     if (operand[0] == '!' && type.kind == 'p')
         return LLVMBuildNot(at->builder, ptx_read(at, operand + 1, type), "");
-    if (isdigit((unsigned char)operand[operand[0] == '-'])) return read_number(at, operand, type);
+    if (isdigit((unsigned char)operand[strspn(operand, "+-~( ")])) return read_number(at, operand, type);
     if (text_is(operand, "WARP_SZ")) return read_number(at, "32", type);
     LLVMValueRef slot = find_slot(at, operand);
     LLVMValueRef value = slot ? LLVMBuildLoad2(at->builder, LLVMGetAllocatedType(slot), slot, "")
                               : ptx_special_register(at, operand);
-    if (!value) return ptx_fail(at, bits);
+    if (!value) return refuse_operand(at, operand, bits);
     if (type.kind == 'p') return LLVMBuildIsNotNull(at->builder, value, "");
     /* Only an immediate can be narrower than its instruction, and LLVM prints that with its sign. */
     return LLVMBuildIntCast2(at->builder, value, bits, slot != NULL, "");

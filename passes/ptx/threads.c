@@ -33,6 +33,12 @@ LLVMValueRef ptx_special_register(struct ptx *at, const char *name) {
     const char *relation = text_after(name, "lanemask_");
     if (relation && text_is_among(relation, "eq lt le gt ge"))
         return call(at, arena_format(&at->device->arena, "read.ptx.sreg.lanemask.%s", relation), NULL, 0);
+    if (text_is_among(name, "globaltimer_lo globaltimer_hi clock_hi")) {
+        LLVMValueRef time =
+            call(at, "read.ptx.sreg.globaltimer", NULL, 0); /* the clock counts nanoseconds too */
+        return ptx_resize(at, BINARY(LShr, time, ptx_like(time, text_ends_with(name, "_hi") ? 32 : 0)), 32,
+                          false);
+    }
     if (!text_is_among(name, names)) return register_of_driver(at, name);
     return call(at, arena_format(&at->device->arena, "read.ptx.sreg.%s", name), NULL, 0);
 }
@@ -87,6 +93,15 @@ static LLVMValueRef reduce(struct ptx *at, LLVMValueRef *in) {
     return call(at, arena_format(&at->device->arena, "redux.sync.%s%s", sign, mode), in, 2);
 }
 
+/* The lowest lane of the mask wins, once all have come. */
+static void elect(struct ptx *at) {
+    at->has_failed |= !ptx_has(at, "sync");
+    LLVMValueRef yes = LLVMConstAllOnes(ptx_integer(at, 1));
+    LLVMValueRef lanes = call(at, "vote.ballot.sync", VALUES(ptx_input(at, 1, PTX_WORD), yes));
+    LLVMValueRef leader = APPLY("llvm.cttz", lanes, yes);
+    ptx_write_both(at, leader, COMPARE(EQ, leader, ptx_special_register(at, "%laneid")));
+}
+
 static LLVMValueRef find_active(struct ptx *at, LLVMValueRef *in) {
     return call(at, "activemask", in, 0);
 }
@@ -136,6 +151,7 @@ const struct ptx_opcode ptx_thread_opcodes[] = {
     RUNS("match", "b", match),
     COMPUTES("redux", PTX_INTEGERS, "ww", reduce),
     COMPUTES("activemask", "b", "", find_active),
+    RUNS("elect", NULL, elect),
     RUNS("bar", NULL, wait_at_barrier),
     RUNS("barrier", NULL, wait_at_barrier),
     RUNS("nanosleep", "u", pause_thread),

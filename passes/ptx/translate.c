@@ -53,7 +53,8 @@ static const struct ptx_type *find_type(const char *name) {
 
 static const struct ptx_opcode *find_opcode(const char *name, char kind) {
     const struct ptx_opcode *const tables[] = {ptx_integer_opcodes, ptx_bit_opcodes,    ptx_real_opcodes,
-                                               ptx_choice_opcodes,  ptx_memory_opcodes, ptx_thread_opcodes};
+                                               ptx_choice_opcodes,  ptx_memory_opcodes, ptx_thread_opcodes,
+                                               ptx_barrier_opcodes};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const struct ptx_opcode *row = tables[i]; row->name; row++)
             if (text_is(row->name, name) && (!row->kinds || (kind && strchr(row->kinds, kind)))) return row;
@@ -142,7 +143,11 @@ static void translate_instruction(struct translation *translation, const char *t
     else if (!text_is(word, ".pragma"))
         translate_operation(translation, word, text);
     if (guard) go_on_in(at, after);
-    if (at->has_failed) translation->culprit = word;
+    if (!at->has_failed) return;
+    translation->culprit = arena_format(arena, "the PTX instruction '%s'", word);
+    if (at->bad_operand)
+        translation->culprit =
+            arena_format(arena, "%s with the operand '%s'", translation->culprit, at->bad_operand);
 }
 
 /* Drops the comments, and spells LLVM's operands in one way. */
@@ -250,7 +255,7 @@ static bool takes_registers(LLVMValueRef call, const char *constraints) {
     return !strchr(constraints, '*');
 }
 
-/* Returns the function, or null after setting `*culprit` to an opcode or to null. */
+/* Returns the function, or null after setting `*culprit` to what it cannot translate, or to null. */
 static LLVMValueRef build_function(struct unit *device, LLVMValueRef call, const char *text,
                                    const char *constraints, const char **culprit) {
     *culprit = NULL;
@@ -324,6 +329,5 @@ void ptx_translate(struct unit *device) {
 const char *ptx_explain(struct unit *device, LLVMValueRef call) {
     const char *culprit;
     build_for_assembly(device, call, &culprit);
-    return culprit ? arena_format(&device->arena, "the PTX instruction '%s'", culprit)
-                   : "this inline assembly";
+    return culprit ? culprit : "this inline assembly";
 }

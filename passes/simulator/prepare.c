@@ -168,7 +168,7 @@ bool simulator_prepare(struct unit *device) {
     if (device->gpu->vendor == VENDOR_NVIDIA) {
         ptx_translate(device);
         gpu_order_tile_barriers(device);
-        gpu_relax_cudas_atomics(device);
+        gpu_order_look_backs(device);
     } else {
         drop_commented_assembly(device);
         gpu_complete_tile_syncs(device);

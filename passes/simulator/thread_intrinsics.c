@@ -369,6 +369,7 @@ const struct sim_intrinsic sim_thread_intrinsics[] = {
     ROW("llvm.nvvm.exit", lower_call, .text = "__offcc_sim_exit"),
     ROW("llvm.nvvm.nanosleep", lower_call, .text = "__offcc_sim_pause"),
     ROW("llvm.nvvm.isspacep.shared", lower_is_shared),
+    ROW("llvm.nvvm.isspacep.shared.cluster", lower_is_shared),
     ROW("llvm.nvvm.isspacep.local", lower_is_private),
     ROW("llvm.nvvm.isspacep.const", lower_is_constant),
     ROW("llvm.nvvm.isspacep.global", lower_is_global),

@@ -53,7 +53,8 @@ const struct target_ir nvidia_ir = {
     .library_prefixes = {"__nv_"},
     .math_library = "libdevice; install the CUDA toolkit, or conda-forge's cuda-nvvm-impl",
     .opencl_library = "libclc; install " PACKAGE_LIBCLC ", or set OFFCC_LIBCLC to its nvptx64--nvidiacl.bc",
-    .library_remedies = TARGET_STEPS(gpu_mend_infinity_masks, gpu_saturate_libclc_conversions),
+    .library_remedies =
+        TARGET_STEPS(gpu_mend_infinity_masks, gpu_relax_cudas_atomics, gpu_saturate_libclc_conversions),
     .prepare_join = prepare_join,
     .apply_opencl_options = opencl_apply_libclc_options,
     .adapt_opencl_arguments = opencl_adapt_to_cuda,

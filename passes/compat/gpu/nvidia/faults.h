@@ -15,6 +15,7 @@ const char *gpu_gather_ptx_features(struct unit *device);
 void gpu_mend_print_formats(struct unit *device);
 bool gpu_mend_infinity_masks(struct job *job);
 bool gpu_saturate_libclc_conversions(struct job *job);
+bool gpu_relax_cudas_atomics(struct job *job);
 bool gpu_expand_pointer_masks(struct job *job);
 bool gpu_align_dynamic_slots(struct job *job);
 bool gpu_pass_aligned_by_address(struct job *job);
@@ -29,6 +30,6 @@ unsigned gpu_rank_cubin(struct config *config, const gpu_list *gpus, const struc
 
 /* For the simulator, before the optimizer. */
 void gpu_order_tile_barriers(struct unit *device);
-void gpu_relax_cudas_atomics(struct unit *device);
+void gpu_order_look_backs(struct unit *device);
 
 #endif

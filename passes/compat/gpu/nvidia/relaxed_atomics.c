@@ -1,11 +1,12 @@
 /* CUDA's atomicAdd and its kin order no other access (CUDA C++ Programming Guide, "Atomic Functions"). But
-   clang 22 writes them as sequentially consistent, and leaves it to the back end to ignore that:
+   clang 22 writes them as sequentially consistent, for the whole system:
 
        define i32 @_ZL12__iAtomicAddPii(...) { atomicrmw add ptr %p, i32 %v seq_cst }
 
-   The simulator would then miss a forgotten __threadfence, and spend its time on what each thread has
-   learnt from each other one. So here they release nothing. They still acquire, because the guide's own way
-   to find the last block has a fence only on the writers' side. */
+   The back end ignores that, except that it puts a system's fence before each atomicCAS. And the simulator
+   would miss a forgotten __threadfence. So here they release nothing, and atomicCAS has the device's scope.
+   They still acquire, because the guide's own way to find the last block has a fence only on the writers'
+   side. */
 #include "config/base/text.h"
 #include "passes/compat/gpu/nvidia/faults.h"
 #include "passes/ir/build.h"
@@ -17,7 +18,8 @@ static bool is_clangs_atomic(LLVMValueRef function) {
     return name && text_after(name + strspn(name, "dfilsu"), "Atomic");
 }
 
-void gpu_relax_cudas_atomics(struct unit *device) {
+bool gpu_relax_cudas_atomics(struct job *job) {
+    struct unit *device = &job->unit;
     value_list functions = ir_definitions(device);
     FOR_EACH_ITEM (function, functions) {
         if (!is_clangs_atomic(function)) continue;
@@ -26,6 +28,9 @@ void gpu_relax_cudas_atomics(struct unit *device) {
             if (!LLVMIsAAtomicCmpXchgInst(each)) continue;
             LLVMSetCmpXchgSuccessOrdering(each, LLVMAtomicOrderingAcquire);
             LLVMSetCmpXchgFailureOrdering(each, LLVMAtomicOrderingAcquire);
+            LLVMSetAtomicSyncScopeID(each,
+                                     LLVMGetSyncScopeID(device->context, "device", sizeof "device" - 1));
         }
     }
+    return true;
 }
