@@ -112,6 +112,33 @@ static LLVMValueRef lower_multiply_24(const struct sim_lowering *at) {
     return LLVMBuildIntCast2(at->builder, multiply_wide(at, 24), at->type, at->intrinsic->number, "");
 }
 
+/* Two words hold four bytes or two shorts each. The last argument asks to clamp the sum. */
+static LLVMValueRef lower_dot_product(const struct sim_lowering *at) {
+    LLVMBuilderRef builder = at->builder;
+    LLVMTypeRef i64 = at->device->i64, given = LLVMTypeOf(sim_argument(at, 0));
+    LLVMTypeRef parts =
+        LLVMGetTypeKind(given) == LLVMVectorTypeKind ? given : LLVMVectorType(at->device->i8, 4);
+    bool is_signed = at->intrinsic->number;
+    LLVMValueRef sum = LLVMBuildIntCast2(builder, sim_argument(at, 2), i64, is_signed, "");
+    for (unsigned i = 0; i < LLVMGetVectorSize(parts); i++) {
+        LLVMValueRef factors[2];
+        for (unsigned j = 0; j < 2; j++)
+            factors[j] = LLVMBuildIntCast2(
+                builder,
+                LLVMBuildExtractElement(builder, LLVMBuildBitCast(builder, sim_argument(at, j), parts, ""),
+                                        ir_i32(at->device, i), ""),
+                i64, is_signed, "");
+        sum = LLVMBuildAdd(builder, sum, LLVMBuildMul(builder, factors[0], factors[1], ""), "");
+    }
+    if (!LLVMIsNull(sim_argument(at, 3))) {
+        sum = ir_call_intrinsic(at->device, "llvm.smin", i64,
+                                VALUES(sum, ir_i64(at->device, is_signed ? INT32_MAX : UINT32_MAX)));
+        sum = ir_call_intrinsic(at->device, "llvm.smax", i64,
+                                VALUES(sum, ir_i64(at->device, (uint64_t)INT32_MIN)));
+    }
+    return LLVMBuildTrunc(builder, sum, at->type, "");
+}
+
 #define SINGLES(name, function, ...)                                                                         \
     ROW("llvm.nvvm." name ".f", function, __VA_ARGS__), ROW("llvm.nvvm." name ".ftz.f", function, __VA_ARGS__)
 #define FLOATS(name, function, ...)                                                                          \
@@ -163,6 +190,10 @@ const struct sim_intrinsic sim_math_intrinsics[] = {
     ROW("llvm.amdgcn.frexp.mant", lower_split, .number = 0),
     ROW("llvm.amdgcn.frexp.exp", lower_split, .number = 1),
     ROW("llvm.amdgcn.class", lower_class),
+    ROW("llvm.amdgcn.sdot2", lower_dot_product, .number = true),
+    ROW("llvm.amdgcn.sdot4", lower_dot_product, .number = true),
+    ROW("llvm.amdgcn.udot2", lower_dot_product),
+    ROW("llvm.amdgcn.udot4", lower_dot_product),
     ROW("llvm.amdgcn.mul.i24", lower_multiply_24, .number = true),
     ROW("llvm.amdgcn.mul.u24", lower_multiply_24),
     {0},

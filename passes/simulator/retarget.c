@@ -163,6 +163,7 @@ bool simulator_retarget(struct unit *device) {
     sim_gather_constructors(device);
     sim_lower_variadics(device);
     sim_flush_subnormals(device);
+    sim_clamp_operations(device);
     if (!sim_flatten_narrow_globals(device) || !sim_place_shared(device, &shared) ||
         !sim_lower_narrow_pointers(device, &shared) || !sim_lower_intrinsics(device, &shared))
         return false;

@@ -27,6 +27,11 @@ uint64_t sim_align(uint64_t offset, uint64_t alignment) {
 }
 
 bool sim_refuse(struct unit *device, LLVMValueRef instruction, const char *what) {
+    enum { MOST_STEPS = 8 };
+    /* A library's own functions may have no names. */
+    for (unsigned i = 0; i < MOST_STEPS && !*symbol_name(ir_function_of(instruction)); i++)
+        FOR_EACH_USE (use, ir_function_of(instruction))
+            if (ir_is_callee_use(use)) instruction = LLVMGetUser(use);
     return diag_error(ir_origin(device, instruction),
                       "the simulator cannot run %s, in '%s'; avoid it, or build for a real GPU", what,
                       symbol_demangle(&device->arena, symbol_name(ir_function_of(instruction))));

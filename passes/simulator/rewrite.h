@@ -37,6 +37,7 @@ void sim_check_accesses(struct unit *device);
 void sim_gather_constructors(struct unit *device);
 void sim_lower_variadics(struct unit *device);
 void sim_flush_subnormals(struct unit *device);
+void sim_clamp_operations(struct unit *device);
 bool sim_flatten_narrow_globals(struct unit *device);
 bool sim_place_shared(struct unit *device, struct sim_shared *shared);
 bool sim_lower_narrow_pointers(struct unit *device, struct sim_shared *shared);
@@ -49,6 +50,9 @@ void sim_announce_host_accesses(struct unit *host);
 
 /* With debug information, leaves word of which line to blame for a stack overflow. */
 void sim_note_stack_growth(struct unit *device);
+
+/* The set of values that a compare-and-swap may expect. */
+struct map sim_find_guesses(struct unit *device);
 
 /* Where the builder is. `manner` has bits of enum sim_manner. */
 void sim_announce_fence(struct unit *device, uint32_t manner);

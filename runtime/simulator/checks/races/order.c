@@ -46,10 +46,24 @@ void order_end_team(struct race_team *team) {
     }
     team->listed.count = 0;
     knowledge_set(&team->known, NULL);
+    knowledge_set(&team->released, NULL);
     signals_clear(&team->signals);
 }
 
+/* In CUDA, every thread writes and fences, and after a barrier one of them signals. The writes are out by
+   then, though no rule says that its signal is a release of them. */
+static void pool_releases(struct race_team *team) {
+    for (uint32_t i = 0; i < team->listed.count; i++) {
+        struct race_thread *thread = &team->threads[team->listed.ranks[i]];
+        if (!thread->has_fenced) continue;
+        thread->has_fenced = false;
+        knowledge_join(&team->released, thread->scopes[SCOPE_DEVICE].released);
+        team->sent_to = NULL;
+    }
+}
+
 void order_barrier(struct race_team *team) {
+    if (running_team->launch->has_no_directives) pool_releases(team);
     const struct knowledge *last = NULL;
     for (uint32_t i = 0; i < team->listed.count; i++) {
         struct knowledge *known = team->threads[team->listed.ranks[i]].known;
@@ -102,6 +116,7 @@ void order_fence(struct race_team *team, uint32_t manner) {
     if (!(manner & SIM_RELEASES)) return;
     struct knowledge *past = NULL;
     self->unsent_fence = gather_past(team, &past);
+    self->has_fenced |= widest_scope(manner) == SCOPE_DEVICE;
     for (enum scope scope = 0; scope <= widest_scope(manner); scope++) {
         knowledge_set(&self->scopes[scope].released, past);
         self->scopes[scope].sent_to = NULL;
@@ -141,6 +156,10 @@ uint64_t order_send(struct race_team *team, const struct access *access) {
         if (!own->released || own->sent_to == access->address) continue;
         send(team, scope, access->address, own->released);
         own->sent_to = access->address;
+    }
+    if (team->released && team->sent_to != access->address && widest_scope_of(access) == SCOPE_DEVICE) {
+        send(team, SCOPE_DEVICE, access->address, team->released);
+        team->sent_to = access->address;
     }
     uint64_t fence = self->unsent_fence;
     self->unsent_fence = 0;

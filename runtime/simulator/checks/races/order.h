@@ -33,6 +33,7 @@ struct race_thread {
     struct knowledge *known; /* beside what the team knows */
     struct exchanges scopes[SCOPES];
     uint64_t unsent_fence; /* the stamp of its last release, until an atomic write follows */
+    bool has_fenced;       /* for the device, since the last barrier */
     bool is_listed;
 };
 
@@ -42,6 +43,9 @@ struct race_team {
     uint64_t first_stamp, now;
     uint64_t last_barrier; /* the latest stamp before it, or zero */
     struct knowledge *known;
+    /* What its threads released to the device before a barrier, for any of them to send after it. */
+    struct knowledge *released;
+    const void *sent_to;
     struct signals signals;
     struct thread_list listed; /* the threads whose state is not all zero */
     struct race_thread threads[SIM_MAX_THREADS];

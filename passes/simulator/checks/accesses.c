@@ -16,6 +16,7 @@ struct checking {
     LLVMValueRef access;
     LLVMValueRef quick_check; /* null where every check is a call */
     uint32_t count;
+    struct map guesses;
 };
 
 /* 0 if this is no variable, or its size is not known. */
@@ -212,7 +213,8 @@ static void check_copied_arguments(struct checking *checking, LLVMValueRef call)
 static void check_instruction(struct checking *checking, LLVMValueRef access) {
     checking->access = access;
     if (LLVMIsALoadInst(access)) {
-        check_value(checking, 0, access, SIM_READ);
+        check_value(checking, 0, access,
+                    map_get(&checking->guesses, access) ? SIM_READ | SIM_ATOMIC : SIM_READ);
     } else if (LLVMIsAStoreInst(access)) {
         check_value(checking, 1, LLVMGetOperand(access, 0), SIM_WRITE);
     } else if (LLVMIsAAtomicRMWInst(access) || LLVMIsAAtomicCmpXchgInst(access)) {
@@ -278,7 +280,7 @@ static LLVMValueRef build_quick_check(struct unit *device) {
 }
 
 void sim_check_accesses(struct unit *device) {
-    struct checking checking = {.device = device};
+    struct checking checking = {.device = device, .guesses = sim_find_guesses(device)};
     value_list functions = ir_definitions(device);
     /* Only the checks are to be inlined from here on, not kernels into the functions that run them. */
     FOR_EACH_ITEM (function, functions)
