@@ -17,8 +17,9 @@
     X(api "DeviceCanAccessPeer", runtime_can_access_peer)                                                    \
     X(api "DeviceDisablePeerAccess", runtime_disable_peer)                                                   \
     X(api "DeviceEnablePeerAccess", runtime_enable_peer)                                                     \
+    X(api "DeviceGetByPCIBusId", runtime_find_by_bus_id)                                                     \
     X(api "DeviceGetCacheConfig", runtime_get_cache_wish)                                                    \
-    X(api "DeviceGetDefaultMemPool", runtime_get_pool)                                                       \
+    X(api "DeviceGetDefaultMemPool", runtime_get_default_pool)                                               \
     X(api "DeviceGetLimit", runtime_get_limit)                                                               \
     X(api "DeviceGetMemPool", runtime_get_pool)                                                              \
     X(api "DeviceGetPCIBusId", runtime_get_bus_id)                                                           \
@@ -27,6 +28,7 @@
     X(api "DeviceReset", runtime_reset_device)                                                               \
     X(api "DeviceSetCacheConfig", runtime_set_cache_wish)                                                    \
     X(api "DeviceSetLimit", runtime_set_limit)                                                               \
+    X(api "DeviceSetMemPool", runtime_choose_pool)                                                           \
     X(api "DeviceSetSharedMemConfig", runtime_set_bank_size)                                                 \
     X(api "DeviceSynchronize", runtime_has_nothing_to_do)                                                    \
     X(api "EventCreate", runtime_create_plain_event)                                                         \
@@ -49,6 +51,7 @@
     X(api "GetSymbolSize", runtime_get_symbol_size)                                                          \
     X(api "HostAlloc", runtime_allocate_pinned_with)                                                         \
     X(api "HostGetDevicePointer", runtime_get_device_pointer)                                                \
+    X(api "HostGetFlags", runtime_get_pinned_flags)                                                          \
     X(api "HostRegister", runtime_register_memory)                                                           \
     X(api "HostUnregister", runtime_unregister_memory)                                                       \
     X(api "LaunchHostFunc", runtime_call_function)                                                           \
@@ -61,6 +64,8 @@
     X(api "MallocManaged", runtime_allocate_managed)                                                         \
     X(api "MallocPitch", runtime_allocate_rows)                                                              \
     X(api "MemGetInfo", runtime_get_memory_sizes)                                                            \
+    X(api "MemPoolCreate", runtime_create_pool)                                                              \
+    X(api "MemPoolDestroy", runtime_destroy_pool)                                                            \
     X(api "MemPoolGetAttribute", runtime_get_pool_attribute)                                                 \
     X(api "MemPoolSetAttribute", runtime_set_pool_attribute)                                                 \
     X(api "MemPoolTrimTo", runtime_trim_pool)                                                                \
@@ -108,23 +113,31 @@
     X("__cudaInitModule", is_module_ready)                                                                   \
     X("__cudaRegisterFatBinaryEnd", runtime_has_nothing_to_do)                                               \
     X("__cudaRegisterManagedVar", register_managed)                                                          \
+    X("cudaCtxResetPersistingL2Cache", runtime_has_nothing_to_do)                                            \
     X("cudaDeviceGetAttribute", get_attribute)                                                               \
+    X("cudaDeviceGetP2PAttribute", get_link_attribute)                                                       \
     X("cudaDriverGetVersion", get_version)                                                                   \
     X("cudaEventRecordWithFlags", runtime_record_event)                                                      \
     X("cudaFree", runtime_free)                                                                              \
     X("cudaFuncGetAttributes", get_kernel_attributes)                                                        \
     X("cudaFuncGetName", get_kernel_name)                                                                    \
+    X("cudaFuncGetParamInfo", get_parameter)                                                                 \
     X("cudaGetDeviceProperties", get_properties)                                                             \
     X("cudaGetErrorName", get_error_name)                                                                    \
     X("cudaGetErrorString", get_error_text)                                                                  \
+    X("cudaInitDevice", initialize_device)                                                                   \
     X("cudaLaunchCooperativeKernel", runtime_launch_together)                                                \
     X("cudaLaunchKernelExC", launch_configured)                                                              \
     X("cudaMemAdvise", advise)                                                                               \
     X("cudaMemPrefetchAsync", prefetch)                                                                      \
+    X("cudaMemcpy3DPeer", copy_box_between)                                                                  \
+    X("cudaMemcpy3DPeerAsync", copy_box_between_in)                                                          \
+    X("cudaMemcpyBatchAsync", copy_batch)                                                                    \
     X("cudaOccupancyAvailableDynamicSMemPerBlock", get_spare_shared_bytes)                                   \
     X("cudaPointerGetAttributes", get_pointer_attributes)                                                    \
     X("cudaRuntimeGetVersion", get_version)                                                                  \
-    X("cudaStreamGetDevice", runtime_get_stream_device)
+    X("cudaStreamGetDevice", runtime_get_stream_device)                                                      \
+    X("cudaStreamGetId", runtime_get_stream_id)
 
 /* As of HIP 5. */
 #define SIM_HIP_ENTRIES(X)                                                                                   \
@@ -134,8 +147,12 @@
     X("hipDeviceGet", get_device)                                                                            \
     X("hipDeviceGetAttribute", get_attribute)                                                                \
     X("hipDeviceGetName", get_name)                                                                          \
+    X("hipDeviceGetP2PAttribute", runtime_get_link_attribute)                                                \
+    X("hipDeviceGetUuid", get_uuid)                                                                          \
     X("hipDeviceTotalMem", get_total_memory)                                                                 \
     X("hipDriverGetVersion", get_version)                                                                    \
+    X("hipExtLaunchKernel", launch_between)                                                                  \
+    X("hipExtMallocWithFlags", allocate_with)                                                                \
     X("hipFree", free_any)                                                                                   \
     X("hipFuncGetAttributes", get_kernel_attributes)                                                         \
     X("hipGetDeviceProperties", get_properties)                                                              \
@@ -156,6 +173,7 @@
     X("hipMemcpyHtoDAsync", copy_into_in)                                                                    \
     X("hipMemcpyWithStream", runtime_copy_in)                                                                \
     X("hipMemsetD16", set_shorts)                                                                            \
+    X("hipMemsetD16Async", set_shorts_in)                                                                    \
     X("hipMemsetD32", set_words)                                                                             \
     X("hipMemsetD32Async", set_words_in)                                                                     \
     X("hipMemsetD8", runtime_set)                                                                            \

@@ -329,3 +329,27 @@ END
     grep -q atom.sys.max.s32 clang.ptx
     run -1 grep -F .managed clang.ptx
 }
+
+@test "a real GPU's code has what the simulator's tests show of broadcasts, statics, templates and constructors" {
+    cat >kinds.cu <<'END'
+static __constant__ int scale;
+template <class T> __device__ T count;
+__global__ void take(int *out) {
+    int first;
+    if (threadIdx.x == 0) first = atomicCAS(&count<int>, 0, scale);
+    asm volatile("ld.global.L2::128B.u32 %0, [%1];" : "=r"(out[1]) : "l"(out));
+    *out = __shfl_sync(~0U, first, 0);
+}
+int early = cudaMemcpyToSymbol(scale, "abc", 4) + cudaMemcpyToSymbol(count<int>, "abc", 4);
+END
+    offcc --offload-arch=sm_80 -O2 -c kinds.cu -save-temps
+    run -0 grep -o 'tid\.x\|bra\b\|atom[a-z.]*\|fence\|^\.visible.*count' kinds-sm_80.ptx
+    assert_output $'.visible .global .align 4 .u32 _Z5count\ntid.x\nbra\natom.acquire.gpu.global.cas.b'
+    grep -aq '\.init_array\.0*101' kinds.o
+    # As each of these fails, clang has mended a fault.
+    grep -q 'cmpxchg .* seq_cst' kinds-sm_80.clang.ll
+    "$LLVM_BINDIR/llvm-dis" kinds-host.clang.bc -o host.ll
+    grep -q '_GLOBAL__sub_I.*65535, ptr @__cuda_module_ctor' host.ll
+    offcc --offload-arch=sm_80 -fgpu-rdc -c kinds.cu -save-temps
+    grep -q '^@_ZL5scale = external' kinds-sm_80.clang.ll
+}

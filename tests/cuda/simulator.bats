@@ -81,9 +81,12 @@ END
     cat >user.cu <<'END'
 #include <cassert>
 extern __managed__ int total;
+static __constant__ int limit;
 __device__ int twice(int);
-__global__ void use() { total = twice(total); assert(total < 50); }
+__global__ void use() { total = twice(total); assert(total < limit); }
 int run(int times) {
+    int fifty = 50;
+    cudaMemcpyToSymbol(limit, &fifty, sizeof limit);
     while (times--) use<<<1, 1>>>();
     return cudaDeviceSynchronize() ? 0 : total;
 }
@@ -94,7 +97,7 @@ END
     offc++ main.cpp ./libuser.so -o program
     run -42 ./program
     run -1 ./program again
-    assert_contains "user.cu:4:" "total < 50"
+    assert_contains "user.cu:5:" "total < limit"
 }
 
 @test "a program with no kernel gets the simulator's runtime too" {
@@ -130,6 +133,9 @@ END
     echo '__global__ void pipe(int x) { asm("bar.sync 1, %0;" : : "r"(x)); }' >named.cu
     run offcc --offload-arch=sim -g -c named.cu
     assert_error "named.cu:1:" "the PTX instruction 'bar.sync', in 'pipe(int)'"
+    echo '__global__ void count(int x) { asm volatile("mov.u32 %0, %%pm1;" : "=r"(x)); }' >register.cu
+    run offcc --offload-arch=sim -c register.cu
+    assert_error "the PTX instruction 'mov.u32' with the operand '%pm1', in 'count(int)'"
     mkdir -p old/include
     touch old/include/cuda_runtime.h
     echo '#define CUDART_VERSION 12040' >old/include/cuda_runtime_api.h

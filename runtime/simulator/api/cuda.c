@@ -60,6 +60,7 @@ static enum result get_properties(struct properties *out, int device) {
         .l2_bytes = L2_CACHE_BYTES,
         .threads_per_unit = (int)(facts->max_warps * facts->lanes),
         .has_priorities = true,
+        .l1_caches = {true, true},
         .shared_bytes_per_unit = facts->shared_bytes_per_unit,
         .registers_per_unit = (int)facts->register_file,
         .has_managed_memory = true,
@@ -85,6 +86,17 @@ static enum result get_attribute(int *value, int attribute, int device) {
 
 static enum result get_version(int *version) {
     return REPLY(version, VERSION);
+}
+
+static enum result initialize_device(int device, unsigned device_flags, unsigned has_flags) {
+    REQUIRE(devices_have(device), INVALID_DEVICE);
+    REQUIRE(has_flags <= true, INVALID_VALUE);
+    return has_flags ? runtime_set_flags_of(device, device_flags) : SUCCESS;
+}
+
+/* CUDA counts these from 1. */
+static enum result get_link_attribute(int *value, unsigned attribute, int device, int peer) {
+    return runtime_get_link_attribute(value, attribute - 1, device, peer);
 }
 
 static const char *get_error_name(int code) {
@@ -122,6 +134,15 @@ static enum result get_kernel_name(const char **name, const void *stub) {
     const struct kernel *kernel = runtime_find_kernel(stub);
     REQUIRE(kernel, INVALID_FUNCTION);
     return REPLY(name, kernel->function->kernel->name);
+}
+
+static enum result get_parameter(const void *stub, size_t index, size_t *offset, size_t *size) {
+    const struct kernel *kernel = runtime_find_kernel(stub);
+    REQUIRE(kernel, INVALID_FUNCTION);
+    const struct sim_kernel *code = kernel->function->kernel;
+    REQUIRE(index < code->parameter_count, INVALID_VALUE);
+    if (size) *size = code->parameters[index].size;
+    return REPLY(offset, code->parameters[index].offset);
 }
 
 static enum result get_spare_shared_bytes(size_t *bytes, const void *stub, int teams, int threads) {
@@ -191,11 +212,36 @@ static enum result get_pointer_attributes(struct pointer_attributes *out, const 
     return REPLY(out, found);
 }
 
-/* cudaMemLocation */
-struct location {
-    enum { NOWHERE, ON_DEVICE } type; /* the others are parts of the host */
-    int id;
+/* cudaMemcpy3DPeerParms */
+struct box_between {
+    struct box_side from;
+    int from_device;
+    struct box_side to;
+    int to_device;
+    struct box box;
 };
+
+static enum result copy_box_between_in(const struct box_between *copy, const struct stream *stream) {
+    REQUIRE(copy, INVALID_VALUE);
+    REQUIRE(devices_have(copy->from_device) && devices_have(copy->to_device), INVALID_DEVICE);
+    return runtime_copy_box_in(&(struct box_copy){copy->from, copy->to, copy->box, DEVICE_TO_DEVICE}, stream);
+}
+
+static enum result copy_box_between(const struct box_between *copy) {
+    return copy_box_between_in(copy, NULL);
+}
+
+/* The attributes say where the memory is and when it may be read, which is at once. */
+static enum result copy_batch(void *const *to, const void *const *from, const size_t *sizes, size_t count,
+                              const void *attributes, const size_t *firsts, size_t attribute_count,
+                              const struct stream *stream) {
+    REQUIRE(to && from && sizes && attributes && firsts && attribute_count && attribute_count <= count &&
+                stream,
+            INVALID_VALUE);
+    for (size_t i = 0; i < count; i++)
+        TRY(runtime_copy_in(to[i], from[i], sizes[i], ANY_DIRECTION, stream));
+    return SUCCESS;
+}
 
 static int device_at(struct location location) {
     return location.type == ON_DEVICE ? location.id : location.type == NOWHERE ? MAX_DEVICES : THE_HOST;

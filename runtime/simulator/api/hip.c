@@ -107,6 +107,13 @@ static enum result get_total_memory(size_t *bytes, int device) {
     return REPLY(bytes, memory_capacity());
 }
 
+static enum result get_uuid(char *uuid, int device) {
+    REQUIRE(devices_have(device), INVALID_DEVICE);
+    REQUIRE(uuid, INVALID_VALUE);
+    devices_uuid(device, uuid);
+    return SUCCESS;
+}
+
 /* HIP 5.2 gives this as the error's text too. */
 static const char *get_error_name(int code) {
     return runtime_error_words(code)->hip_name;
@@ -159,6 +166,21 @@ static enum result launch_together(const void *stub, struct dim3 teams, struct d
     return runtime_launch_together(stub, teams, threads, arguments, shared_bytes, stream);
 }
 
+static enum result launch_between(const void *stub, struct dim3 teams, struct dim3 threads, void **arguments,
+                                  size_t shared_bytes, const struct stream *stream, struct event *start,
+                                  struct event *end) {
+    if (start) TRY(runtime_record_event(start, stream));
+    TRY(runtime_launch(stub, teams, threads, arguments, shared_bytes, stream));
+    return end ? runtime_record_event(end, stream) : SUCCESS;
+}
+
+/* All of a simulator's memory is coherent. */
+static enum result allocate_with(void **out, size_t size, unsigned flags) {
+    enum { FINE_GRAINED = 1 };
+    REQUIRE(flags <= FINE_GRAINED, INVALID_VALUE);
+    return runtime_allocate(out, size);
+}
+
 /* hipPointerAttribute_t */
 struct pointer_attributes {
     enum { OF_HOST, OF_DEVICE } type;
@@ -204,6 +226,11 @@ DIRECTED_COPIES(copy_within, DEVICE_TO_DEVICE)
 
 static enum result set_shorts(void *to, uint16_t value, size_t count) {
     return runtime_fill(to, count, &value, sizeof value);
+}
+
+static enum result set_shorts_in(void *to, uint16_t value, size_t count, const struct stream *stream) {
+    TRY(runtime_check_stream(stream));
+    return set_shorts(to, value, count);
 }
 
 static enum result set_words(void *to, uint32_t value, size_t count) {

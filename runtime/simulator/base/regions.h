@@ -40,8 +40,10 @@ struct region {
     struct span span;
     size_t margin; /* so many bytes on either side belong to nothing else */
     enum region_use use;
-    int maker;        /* the device that was current then */
-    void *heap_block; /* that it stands in for, if a kernel has allocated it */
+    int maker;             /* the device that was current then */
+    unsigned flags;        /* that the program gave for pinned or registered memory */
+    _Atomic size_t *tally; /* of its pool's bytes, or null */
+    void *heap_block;      /* that it stands in for, if a kernel has allocated it */
 
     char *_Atomic name;              /* of the variable, if that is known */
     struct shadow *_Atomic shadow;   /* the race check's */

@@ -37,12 +37,19 @@ enum result allocations_register(void *memory, size_t size, int device) {
     return SUCCESS;
 }
 
+size_t allocations_count_in(const void *memory, _Atomic size_t *tally) {
+    struct region *region = regions_find((uintptr_t)memory);
+    region->tally = tally;
+    return *tally += region->span.size;
+}
+
 enum result allocations_end(void *memory, unsigned uses) {
     if (!(regions_find((uintptr_t)memory)->use & uses) || !handles_remove(&starts, memory))
         return INVALID_VALUE;
     struct region *region = regions_take_allocation((uintptr_t)memory);
     EVENTS_TELL_ALL(freed, region);
     if (region->use == USE_DEVICE) used_bytes[region->maker] -= region->span.size;
+    if (region->tally) *region->tally -= region->span.size;
     if (region->use == USE_REGISTERED)
         free(region);
     else

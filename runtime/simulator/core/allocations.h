@@ -13,6 +13,9 @@ enum result allocations_new(void **out, size_t size, enum region_use use, int de
 /* Opens some of the host's own memory to every device, as USE_REGISTERED. */
 enum result allocations_register(void *memory, size_t size, int device);
 
+/* Adds the allocation's bytes to the tally until it ends, and returns the sum. */
+size_t allocations_count_in(const void *memory, _Atomic size_t *tally);
+
 /* Ends either. It is an invalid value unless one starts here, with one of the `uses`. */
 enum result allocations_end(void *memory, unsigned uses);
 void allocations_end_all(int device);

@@ -21,6 +21,9 @@ __device__ struct {
     float single;
     double twice;
     longlong2 counted, last;
+    float2 pair;
+    float most_real;
+    int tickets, arrivals, parts[200];
 } totals;
 
 __global__ void atomics() {
@@ -42,22 +45,35 @@ __global__ void atomics() {
     atomicAdd_system(&totals.twice, 0.25);
     for (int seen = 0, found; (found = atomicCAS_system(&totals.swapped, seen, seen + 3)) != seen;)
         seen = found;
+    // The first guess of a compare-and-swap may be a plain read.
+    for (int guess = __float_as_int(totals.most_real); __int_as_float(guess) < id;)
+        guess = atomicCAS((int *)&totals.most_real, guess, __float_as_int(id));
 #ifndef __HIP__
+    atomicAdd(&totals.pair, float2{1, 2});
     for (longlong2 seen = {}, found;
          (found = atomicCAS(&totals.counted, seen, {seen.x + 1, seen.y - 2})).x != seen.x;)
         seen = found;
     longlong2 before = atomicExch_system(&totals.last, longlong2{id, -id});
     CHECK(before.x == -before.y);
 #endif
+    __shared__ bool is_last;
+    totals.parts[id] = id;
     __threadfence();
     __syncthreads();
-    if (threadIdx.x == 0) atomicExch(&totals.by_team[blockIdx.x], own);
+    if (threadIdx.x == 0) {
+        atomicExch(&totals.by_team[blockIdx.x], own);
+        is_last = atomicAdd(&totals.arrivals, 1) == 1;
+        EITHER((void)0, __threadfence());
+    }
+    __syncthreads();
+    if (is_last) CHECK(totals.parts[199 - id] == 199 - id);
 }
 
 __global__ void check_atomics() {
     CHECK(totals.sum == 199 * 100 && totals.least == -199 && totals.most == 0xfffff000U + 199);
     CHECK(totals.wrapped == 200 % 7 && totals.down == 7 - 200 % 7 && totals.bits == ~0U &&
           totals.swapped == 600);
+    CHECK(totals.most_real == 199 && EITHER(totals.pair.x == 200 && totals.pair.y == 400, true));
     CHECK(totals.wide == 200ULL << 33 && totals.single == 100 && totals.twice == 50 &&
           totals.by_team[1] == 100);
     CHECK(
@@ -70,6 +86,11 @@ __global__ void lanes() {
     CHECK(WARP(__shfl_up, lane, 1, 8) == (lane % 8 ? lane - 1 : lane));
     CHECK(WARP(__shfl_down, lane + 0.5, 2) == (lane < LANES - 2 ? lane + 2.5 : lane + 0.5));
     CHECK(WARP(__shfl_xor, (long long)lane << 40, 5) == (long long)(lane ^ 5) << 40);
+    int first; // which only one lane sets
+    if (lane == 0) first = atomicAdd(&totals.tickets, LANES);
+    first = WARP(__shfl, first, 0);
+    __syncthreads();
+    CHECK(first % LANES == 0 && totals.tickets == 128);
     CHECK(WARP(__ballot, lane % 2) == ALL / 3 * 2);
     int any = WARP(__any, lane == 7), all = WARP(__all, lane != 7);
     CHECK(any && !all);
@@ -133,6 +154,8 @@ __global__ void arithmetic() {
           __funnelshift_l(~0U, word, 4) == 0x0f01230f);
     CHECK(__float2int_rn(hidden(2.5F)) == 2 && __float2int_rd(hidden(-2.5F)) == -3 &&
           __double2ll_ru(hidden(2.1)) == 3);
+    CHECK((int)hidden(3e9F) == 0x7fffffff && (unsigned)hidden(-5.0) == 0 && (int)hidden(NAN) == 0);
+    CHECK(hidden(word << hidden(32)) == EITHER(0, word) && hidden(-8 >> hidden(33)) == EITHER(-1, -4));
     CHECK(__double2hiint(hidden(1.0)) == 0x3ff00000 && __hiloint2double(hidden(0x40000000), 0) == 2);
     CHECK(fabsf(__expf(hidden(1.0F)) - 2.7182817F) < 1e-5F && fabs(erf(hidden(1.0)) - 0.8427007929) < 1e-9);
     CHECK(__saturatef(hidden(1.5F)) == 1 && rsqrtf(hidden(4.0F)) == 0.5F);
@@ -143,7 +166,10 @@ __global__ void arithmetic() {
     CHECK(__low2float(pair) == 3 && __high2float(pair) == 4096 &&
           __half2float(hsqrt(__high2half(pair))) == 64);
     CHECK(__half2float(__hdiv(a, __low2half(pair))) == 0.5F && fabsf(__half2float(hexp(a)) - 4.48F) < 0.01F);
-#ifndef __HIP__
+#ifdef __HIP__
+    CHECK(__builtin_amdgcn_sdot4(hidden(0x01ff0203), 0x01010101, 10, false) == 15);
+    CHECK(__builtin_amdgcn_udot4(hidden(0x01ff0203), 0x01010101, ~9U, true) == ~0U);
+#else
     float one = hidden(1.0F), tiny = hidden(1e-10F), next = 1 + 0x1p-23F;
     CHECK(__fadd_ru(one, tiny) == next && __fadd_rz(one, tiny) == 1 && __fsub_rd(one, tiny) == 1 - 0x1p-24F);
     CHECK(__fdiv_ru(one, 3) == nextafterf(__fdiv_rd(one, 3), 1) && __fmaf_ru(tiny, tiny, one) == next);

@@ -36,6 +36,8 @@ __global__ void integers() {
 
 __global__ void bits() {
     CHECK(TWO("shl.b32", 1, 32) == 0 && TWO("shr.s32", -8, 40) == ~0U && TWO("shr.u32", -8, 28) == 15);
+    CHECK(WORD("lop3.b32 %0, %1, %2, %3, (0xf0 & 0xcc) | 0xaa;", 1, 3, 8) == 9 &&
+          WORD("add.u32 %0, %1, -(1 << 4) + 7 / 2 * ~0;", 20, 0, 0) == 1);
     CHECK(THREE("shf.l.wrap.b32", 0xf0000000, 1, 36) == 0x1f && THREE("shf.r.clamp.b32", 1, 2, 99) == 2);
     CHECK(THREE("bfe.u32", 0xabcd, 4, 8) == 0xbc && THREE("bfe.s32", 0xabcd, 4, 8) == 0xffffffbc);
     CHECK(THREE("bfe.s32", 0x80000000, 28, 8) == -8U && THREE("bfe.s32", -1, 3, 0) == 0);
@@ -111,6 +113,20 @@ __global__ void memory_and_lanes() {
                      : "memory");
     __syncthreads();
     CHECK(tile[0] == 496 && tile[1] == 0 && tile[4] == 12);
+    __syncthreads();
+    if (lane < 2)
+        asm volatile(
+            "{ .reg .pred p; .reg .b64 policy; setp.eq.u32 p, %2, 0; "
+            "createpolicy.fractional.L2::evict_last.b64 policy, 1.0;"
+            "cp.async.ca.shared.global.L2::cache_hint [%0], [%1 + 2 * 4], 4, p, policy; cp.async.wait_all; }"
+            :
+            : "r"(near + 4 * lane), "l"(words), "r"(lane)
+            : "memory");
+    __syncthreads();
+    CHECK(tile[0] == 0 && tile[1] == ~0U);
+    if (lane >= 4)
+        asm volatile("{ .reg .pred p; elect.sync %0|p, ~15; selp.u32 %1, 1, 0, p; }" : "=r"(a), "=r"(b));
+    CHECK(lane < 4 || (a == 4 && b == (lane == 4)));
 
     a = lane;
     asm volatile(

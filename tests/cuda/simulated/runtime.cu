@@ -121,6 +121,10 @@ static void devices() {
     OK(hipDeviceGetName(name, sizeof name, device));
     OK(hipDeviceComputeCapability(&value, &count, device));
     OK(hipDeviceTotalMem(&total, device));
+    hipUUID ids[2];
+    OK(hipDeviceGetUuid(ids, 0));
+    OK(hipDeviceGetUuid(ids + 1, 1));
+    CHECK(memcmp(ids, ids + 1, sizeof *ids));
     CHECK(!strcmp(name, "offcc s") && value == 9 && total == facts->totalGlobalMem);
     CHECK(!strcmp(facts->gcnArchName, "gfx90a") && facts->arch.hasWarpBallot && !facts->arch.hasSurfaceFuncs);
 #else
@@ -135,6 +139,10 @@ static void devices() {
     FAILS(MemoryAllocation, cudaDeviceSetLimit(cudaLimitStackSize, 1 << 30));
     FAILS(UnsupportedLimit, cudaDeviceGetLimit(&size, cudaLimitDevRuntimeSyncDepth));
     CHECK(!strcmp(cudaGetErrorString(cudaErrorInvalidValue), "invalid argument"));
+    OK(cudaDeviceSetLimit(cudaLimitMaxL2FetchGranularity, 32));
+    OK(cudaCtxResetPersistingL2Cache());
+    OK(cudaInitDevice(1, cudaDeviceScheduleSpin, cudaInitDeviceFlagsAreValid));
+    FAILS(InvalidDevice, cudaInitDevice(2, 0, 0));
     OK(cudaProfilerStart());
     OK(cudaProfilerStop());
 #endif
@@ -146,7 +154,11 @@ static void devices() {
     CHECK(device == 0 && size == total && total == facts->totalGlobalMem);
     char bus[16];
     OK(API(DeviceGetPCIBusId)(bus, sizeof bus, 1));
-    CHECK(!strcmp(bus, "0000:01:00.0"));
+    OK(API(DeviceGetByPCIBusId)(&device, bus + 5));
+    CHECK(!strcmp(bus, "0000:01:00.0") && device == 1);
+    OK(API(DeviceGetP2PAttribute)(&value, API(DevP2PAttrAccessSupported), 0, 1));
+    CHECK(value == 1);
+    FAILS(InvalidDevice, API(DeviceGetP2PAttribute)(&value, API(DevP2PAttrAccessSupported), 1, 1));
     unsigned flags = 0;
     OK(API(SetDeviceFlags)(API(DeviceScheduleYield)));
     OK(API(GetDeviceFlags)(&flags));
@@ -187,16 +199,33 @@ static void memory() {
     OK(hipMemcpyHtoD(a, host, sizeof host));
     OK(hipMemsetD32(a + 1, 9, 2));
     OK(hipMemsetD16(a + 3, 2, 1));
+    OK(hipMemsetD16Async(a + 4, 3, 1, 0));
     OK(hipMemcpyDtoD(b, a, sizeof host));
     OK(hipMemcpyDtoHAsync(back, b, sizeof host, 0));
     OK(hipMemGetAddressRange(&start, &size, a + 5));
-    CHECK(back[0] == 1 && back[2] == 9 && back[3] == 2 && start == a && size == sizeof host);
+    CHECK(back[0] == 1 && back[2] == 9 && back[3] == 2 && back[4] == 3 && start == a && size == sizeof host);
+    OK(hipExtMallocWithFlags(&start, 4, hipDeviceMallocFinegrained));
+    OK(hipFree(start));
+#else
+    void *to[] = {b, back + 9};
+    const void *from[] = {host + 2, b};
+    size_t sizes[] = {4, 4}, first = 0;
+    cudaMemcpyAttributes order = {cudaMemcpySrcAccessOrderStream};
+    OK(cudaMemcpyBatchAsync(to, from, sizes, 2, &order, &first, 1, cudaStreamPerThread));
+    CHECK(back[9] == 3);
 #endif
     OK(API(FreeAsync)(b, 0));
     FAILS(InvalidValue, API(Free)(b));
     OK(API(Free)(nullptr));
 
+    unsigned flags = 0;
+    OK(EITHER(cudaHostAlloc, hipHostMalloc)(&pinned, 4, 3));
+    OK(API(HostGetFlags)(&flags, pinned));
+    CHECK(flags == 3);
+    FAILS(InvalidValue, API(HostGetFlags)(&flags, a));
+    OK(EITHER(cudaFreeHost, hipHostFree)(pinned));
     OK(EITHER(cudaMallocHost, hipHostMalloc)(&pinned, 4));
+    FAILS(InvalidValue, API(MallocManaged)(&managed, 0));
     OK(API(MallocManaged)(&managed, 4));
     FAILS(InvalidValue, API(HostRegister)(host, sizeof host, 0x100));
     OK(API(HostRegister)(host, sizeof host, 0));
@@ -242,7 +271,24 @@ static void pools_and_heap() {
     add<<<1, 1>>>(memory, 1);
     OK(API(FreeAsync)(memory, 0));
     OK(API(MemPoolTrimTo)(pool, 0));
-    FAILS(NotSupported, API(MemPoolGetAttribute)(pool, API(MemPoolAttrUsedMemHigh), &back));
+    API(MemPoolProps)
+    properties = {API(MemAllocationTypePinned), API(MemHandleTypeNone), {API(MemLocationTypeDevice), 0}};
+    OK(API(MemPoolCreate)(&other, &properties));
+    OK(API(DeviceSetMemPool)(0, other));
+    FAILS(InvalidValue, API(DeviceSetMemPool)(1, other));
+    for (int size : {300, 200}) {
+        if (size == 200) OK(API(Free)(memory));
+        OK(API(MallocAsync)((void **)&memory, size, 0));
+    }
+    OK(API(MemPoolGetAttribute)(other, API(MemPoolAttrUsedMemHigh), &threshold));
+    OK(API(MemPoolGetAttribute)(other, API(MemPoolAttrUsedMemCurrent), &back));
+    CHECK(threshold == 300 && back == 200);
+    OK(API(MemPoolDestroy)(other));
+    OK(API(FreeAsync)(memory, 0));
+    FAILS(InvalidValue, API(MemPoolDestroy)(other));
+    FAILS(InvalidValue, API(MemPoolDestroy)(pool));
+    OK(API(DeviceGetMemPool)(&other, 0));
+    CHECK(other == pool);
     FAILS(InvalidValue, API(MemPoolTrimTo)((API(MemPool_t)) & back, 0));
     FAILS(InvalidDevice, API(DeviceGetMemPool)(&pool, 2));
 
@@ -281,6 +327,15 @@ static void boxes() {
     OK(API(Memcpy3DAsync)(&out, 0));
     CHECK(!memcmp(back, "....ef..hi......no..qr..", 24));
     FAILS(InvalidValue, API(Memset3D)(in.dstPtr, 0, {4, 3, 3}));
+    in.srcPos.x = 3;
+    FAILS(InvalidValue, API(Memcpy3D)(&in));
+#ifndef __HIP__
+    cudaMemcpy3DPeerParms between = {
+        .srcPos = {0, 1, 1}, .srcPtr = in.dstPtr, .dstPtr = {rows, pitch, 4, 3}, .extent = {2, 1, 1}};
+    OK(cudaMemcpy3DPeer(&between));
+    OK(cudaMemcpy(back, rows, 4, cudaMemcpyDefault));
+    CHECK(!strcmp(back[0][0], "noc"));
+#endif
 }
 
 static void symbols_and_launches() {
@@ -340,6 +395,9 @@ static void symbols_and_launches() {
     OK(cudaFuncGetName(&name, narrow));
     OK(cudaOccupancyAvailableDynamicSMemPerBlock(&size, use_shared, 2, 64));
     CHECK(!strcmp(name, "_Z6narrowv") && size == 233472 / 2 - 2048);
+    size_t offset;
+    OK(cudaFuncGetParamInfo((void *)take, 1, &offset, &size));
+    CHECK(offset == 32 && size == sizeof(Wide));
     cudaLaunchAttribute attribute = {cudaLaunchAttributePriority};
     cudaLaunchConfig_t configuration = {1, 1, 0, 0, &attribute, 1};
     OK(cudaLaunchKernelEx(&configuration, add, address, 1));
@@ -382,6 +440,18 @@ static void streams() {
     OK(API(EventElapsedTime)(&milliseconds, start, end));
     CHECK(calls == 10 && milliseconds > 0);
     FAILS(InvalidResourceHandle, API(EventElapsedTime)(&milliseconds, start, untimed));
+    FAILS(InvalidValue, API(StreamWaitEvent)(other, untimed, 77));
+    FAILS(InvalidValue, API(EventCreateWithFlags)(&untimed, API(EventInterprocess)));
+#ifdef __HIP__
+    OK(hipExtLaunchKernel((void *)narrow, 1, 1, nullptr, 0, stream, end, start, 0));
+    OK(hipEventElapsedTime(&milliseconds, end, start));
+    CHECK(milliseconds > 0);
+#else
+    unsigned long long ids[2];
+    OK(cudaStreamGetId(stream, ids));
+    OK(cudaStreamGetId(other, ids + 1));
+    CHECK(ids[0] != ids[1]);
+#endif
     OK(API(StreamDestroy)(stream));
     OK(API(EventDestroy)(start));
     FAILS(InvalidResourceHandle, API(StreamDestroy)(stream));

@@ -37,7 +37,9 @@ int runtime_attribute(enum api api, int number, int device) {
         {{51, 82}, PITCH_ALIGNMENT},
         {{75, 23}, facts->major},
         {{76, 61}, facts->minor},
-        {{78, 78}, true}, /* streams have priorities */
+        {{78, 78}, true},   /* streams have priorities */
+        {{79, NONE}, true}, /* its first cache holds global and local memory */
+        {{80, NONE}, true},
         {{81, 76}, facts->shared_bytes_per_unit},
         {{82, 72}, facts->register_file},
         {{83, 24}, true}, /* it has managed memory */

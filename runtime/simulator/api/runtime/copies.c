@@ -42,7 +42,8 @@ static struct strided strided_of(const struct box_side *side) {
 }
 
 static bool holds_box(const struct box_side *side, struct box box) {
-    return !side->array && side->memory.start &&
+    bool leaves_row = box.width <= side->memory.pitch && side->x > side->memory.pitch - box.width;
+    return !side->array && side->memory.start && !leaves_row &&
            (box.depth <= 1 || side->y + box.height <= side->memory.height);
 }
 

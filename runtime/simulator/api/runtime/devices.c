@@ -8,8 +8,19 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
+#include <strings.h>
 
-enum { LIMIT_STACK, LIMIT_PRINTED, LIMIT_HEAP, LIMITS };
+enum {
+    LIMIT_STACK,
+    LIMIT_PRINTED,
+    LIMIT_HEAP,
+    LIMIT_DEPTH,
+    LIMIT_LAUNCHES,
+    LIMIT_FETCH,
+    LIMIT_KEPT_IN_CACHE,
+    LIMITS
+};
 enum { DEVICE_FLAGS = 0xff, MAPS_HOST_MEMORY = 8, CACHE_WISHES = 4, BANK_SIZES = 3, FOUR_BYTE_BANKS = 1 };
 
 /* What a device starts with, and the most that it can give. */
@@ -19,6 +30,10 @@ static const struct {
     [LIMIT_STACK] = {1024, SIM_STACK_BYTES},
     [LIMIT_PRINTED] = {1 << 20, SIZE_MAX},
     [LIMIT_HEAP] = {HEAP_USUAL_BYTES, SIZE_MAX},
+    /* The simulator has no use for these. */
+    [LIMIT_LAUNCHES] = {2048, SIZE_MAX},
+    [LIMIT_FETCH] = {64, 128},
+    [LIMIT_KEPT_IN_CACHE] = {0, SIZE_MAX},
 };
 
 static struct settings {
@@ -49,8 +64,8 @@ enum result runtime_choose_device(int *device, const void *properties) {
 enum result runtime_reset_device(void) {
     runtime_unload_binaries(devices_current);
     runtime_destroy_streams_and_events(devices_current);
-    runtime_reset_pool(devices_current);
     allocations_end_all(devices_current);
+    runtime_reset_pools(devices_current);
     heap_allow(devices_current, HEAP_USUAL_BYTES);
     settings[devices_current] = (struct settings){0};
     regions_peers[devices_current] = 0;
@@ -61,20 +76,26 @@ enum result runtime_get_device_flags(unsigned *flags) {
     return REPLY(flags, settings[devices_current].flags | MAPS_HOST_MEMORY);
 }
 
-enum result runtime_set_device_flags(unsigned flags) {
+enum result runtime_set_flags_of(int device, unsigned flags) {
+    REQUIRE(devices_have(device), INVALID_DEVICE);
     REQUIRE(flags <= DEVICE_FLAGS, INVALID_VALUE);
-    settings[devices_current].flags = flags;
+    settings[device].flags = flags;
     return SUCCESS;
 }
 
+enum result runtime_set_device_flags(unsigned flags) {
+    return runtime_set_flags_of(devices_current, flags);
+}
+
 enum result runtime_get_limit(size_t *value, unsigned limit) {
-    REQUIRE(limit < LIMITS, UNSUPPORTED_LIMIT);
+    REQUIRE(limit < LIMITS && limits[limit].most, UNSUPPORTED_LIMIT);
     size_t set = settings[devices_current].limits[limit];
     return REPLY(value, set ? set : limits[limit].usual);
 }
 
 enum result runtime_set_limit(unsigned limit, size_t value) {
-    REQUIRE(limit < LIMITS, UNSUPPORTED_LIMIT);
+    REQUIRE(limit < LIMITS && limits[limit].most, UNSUPPORTED_LIMIT);
+    REQUIRE(limit != LIMIT_FETCH || value <= limits[limit].most, INVALID_VALUE);
     REQUIRE(value <= limits[limit].most && value <= memory_capacity(), OUT_OF_MEMORY);
     settings[devices_current].limits[limit] = value;
     if (limit == LIMIT_STACK) stacks_allow(value);
@@ -107,6 +128,26 @@ enum result runtime_get_bus_id(char *text, int size, int device) {
     REQUIRE(text && size > 0, INVALID_VALUE);
     REQUIRE(snprintf(text, (size_t)size, "0000:%02x:00.0", (unsigned)device) < size, INVALID_VALUE);
     return SUCCESS;
+}
+
+enum result runtime_find_by_bus_id(int *device, const char *text) {
+    REQUIRE(text, INVALID_VALUE);
+    for (int each = 0; each < devices_count(); each++) {
+        char id[sizeof "0000:00:00.0"];
+        runtime_get_bus_id(id, sizeof id, each);
+        /* The domain or the function may be left out. */
+        if (!strcasecmp(text, id) || !strcasecmp(text, strchr(id, ':') + 1)) return REPLY(device, each);
+        *strchr(id, '.') = '\0';
+        if (!strcasecmp(text, id)) return REPLY(device, each);
+    }
+    return runtime_note(INVALID_DEVICE);
+}
+
+enum result runtime_get_link_attribute(int *value, unsigned attribute, int device, int peer) {
+    enum { RANK, HAS_ACCESS, HAS_ATOMICS, HAS_ARRAYS, HAS_ONLY_SOME_ATOMICS };
+    REQUIRE(devices_have(device) && devices_have(peer) && device != peer, INVALID_DEVICE);
+    REQUIRE(attribute <= HAS_ONLY_SOME_ATOMICS, INVALID_VALUE);
+    return REPLY(value, attribute == HAS_ACCESS || attribute == HAS_ATOMICS);
 }
 
 enum result runtime_can_access_peer(int *can, int device, int peer) {

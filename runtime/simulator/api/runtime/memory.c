@@ -6,7 +6,7 @@
 
 #include <sys/param.h>
 
-enum { ATTACH_GLOBAL = 1, ATTACH_HOST = 2, REGISTER_FLAGS = 0xf };
+enum { ATTACH_GLOBAL = 1, ATTACH_HOST = 2, ATTACH_SINGLE = 4, REGISTER_FLAGS = 0xf };
 
 /* HIP has flags for coherence in the three highest bits. */
 #define PINNED_FLAGS 0xe0000007U
@@ -19,18 +19,6 @@ static enum result allocate(void **out, size_t size, enum region_use use) {
 
 enum result runtime_allocate(void **out, size_t size) {
     return allocate(out, size, USE_DEVICE);
-}
-
-enum result runtime_allocate_on(void **out, size_t size, int device) {
-    REQUIRE(out, INVALID_VALUE);
-    *out = NULL;
-    return size ? runtime_note(allocations_new(out, size, USE_DEVICE, device)) : SUCCESS;
-}
-
-enum result runtime_allocate_in(void **out, size_t size, const struct stream *stream) {
-    int device;
-    TRY(runtime_get_stream_device(stream, &device));
-    return runtime_allocate_on(out, size, device);
 }
 
 enum result runtime_allocate_rows(void **out, size_t *pitch, size_t width, size_t height) {
@@ -55,11 +43,13 @@ enum result runtime_allocate_pinned(void **out, size_t size) {
 
 enum result runtime_allocate_pinned_with(void **out, size_t size, unsigned flags) {
     REQUIRE(!(flags & ~PINNED_FLAGS), INVALID_VALUE);
-    return allocate(out, size, USE_PINNED);
+    TRY(allocate(out, size, USE_PINNED));
+    if (size) allocations_holding(*out, size)->flags = flags;
+    return SUCCESS;
 }
 
 enum result runtime_allocate_managed(void **out, size_t size, unsigned flags) {
-    REQUIRE(flags == ATTACH_GLOBAL || flags == ATTACH_HOST, INVALID_VALUE);
+    REQUIRE(size && (flags == ATTACH_GLOBAL || flags == ATTACH_HOST), INVALID_VALUE);
     return allocate(out, size, USE_MANAGED);
 }
 
@@ -78,7 +68,9 @@ enum result runtime_free_pinned(void *memory) {
 
 enum result runtime_register_memory(void *memory, size_t size, unsigned flags) {
     REQUIRE(flags <= REGISTER_FLAGS, INVALID_VALUE);
-    return runtime_note(allocations_register(memory, size, devices_current));
+    TRY(allocations_register(memory, size, devices_current));
+    allocations_holding(memory, size)->flags = flags;
+    return SUCCESS;
 }
 
 enum result runtime_unregister_memory(void *memory) {
@@ -95,6 +87,11 @@ static bool is_used_as(const void *memory, size_t size, unsigned uses) {
 enum result runtime_get_device_pointer(void **out, void *memory, unsigned flags) {
     REQUIRE(!flags && is_used_as(memory, 1, USE_PINNED | USE_REGISTERED), INVALID_VALUE);
     return REPLY(out, memory);
+}
+
+enum result runtime_get_pinned_flags(unsigned *flags, const void *memory) {
+    REQUIRE(is_used_as(memory, 1, USE_PINNED | USE_REGISTERED), INVALID_VALUE);
+    return REPLY(flags, allocations_holding(memory, 1)->flags);
 }
 
 enum result runtime_get_memory_sizes(size_t *free_bytes, size_t *total) {
@@ -120,6 +117,8 @@ enum result runtime_advise(const void *memory, size_t size, unsigned advice, int
     return runtime_prefetch(memory, size, takes_device ? device : THE_HOST, NULL);
 }
 
-enum result runtime_attach_memory(const struct stream *stream, const void *memory, size_t size) {
+enum result runtime_attach_memory(const struct stream *stream, const void *memory, size_t size,
+                                  unsigned flags) {
+    REQUIRE(flags == ATTACH_GLOBAL || flags == ATTACH_HOST || flags == ATTACH_SINGLE, INVALID_VALUE);
     return runtime_prefetch(memory, size ? size : 1, THE_HOST, stream);
 }

@@ -49,6 +49,7 @@ enum result runtime_choose_device(int *device, const void *properties);
 enum result runtime_reset_device(void);
 enum result runtime_get_device_flags(unsigned *flags);
 enum result runtime_set_device_flags(unsigned flags);
+enum result runtime_set_flags_of(int device, unsigned flags);
 enum result runtime_get_limit(size_t *value, unsigned limit);
 enum result runtime_set_limit(unsigned limit, size_t value);
 enum result runtime_get_cache_wish(unsigned *wish);
@@ -56,6 +57,8 @@ enum result runtime_set_cache_wish(unsigned wish);
 enum result runtime_get_bank_size(unsigned *size);
 enum result runtime_set_bank_size(unsigned size);
 enum result runtime_get_bus_id(char *text, int size, int device);
+enum result runtime_find_by_bus_id(int *device, const char *text);
+enum result runtime_get_link_attribute(int *value, unsigned attribute, int device, int peer);
 enum result runtime_can_access_peer(int *can, int device, int peer);
 enum result runtime_enable_peer(int peer, unsigned flags);
 enum result runtime_disable_peer(int peer);
@@ -81,11 +84,15 @@ struct pitched {
     size_t pitch, width, height;
 };
 
+/* cudaMemLocation and hipMemLocation */
+struct location {
+    enum { NOWHERE, ON_DEVICE } type; /* the others are parts of the host */
+    int id;
+};
+
 enum { THE_HOST = -1 }; /* as a device's number */
 
 enum result runtime_allocate(void **out, size_t size);
-enum result runtime_allocate_on(void **out, size_t size, int device);
-enum result runtime_allocate_in(void **out, size_t size, const struct stream *stream);
 enum result runtime_allocate_rows(void **out, size_t *pitch, size_t width, size_t height);
 enum result runtime_allocate_box(struct pitched *out, struct box box);
 enum result runtime_allocate_pinned(void **out, size_t size);
@@ -97,19 +104,32 @@ enum result runtime_free_pinned(void *memory);
 enum result runtime_register_memory(void *memory, size_t size, unsigned flags);
 enum result runtime_unregister_memory(void *memory);
 enum result runtime_get_device_pointer(void **out, void *memory, unsigned flags);
+enum result runtime_get_pinned_flags(unsigned *flags, const void *memory);
 enum result runtime_get_memory_sizes(size_t *free_bytes, size_t *total);
 enum result runtime_prefetch(const void *memory, size_t size, int device, const struct stream *stream);
 enum result runtime_advise(const void *memory, size_t size, unsigned advice, int device);
-enum result runtime_attach_memory(const struct stream *stream, const void *memory, size_t size);
+enum result runtime_attach_memory(const struct stream *stream, const void *memory, size_t size,
+                                  unsigned flags);
 
 /* pools.c */
+struct pool_properties {
+    int kind, exports;
+    struct location location;
+    void *security;
+    size_t limit;
+};
+
+enum result runtime_create_pool(struct pool **out, const struct pool_properties *properties);
+enum result runtime_destroy_pool(struct pool *pool);
+enum result runtime_choose_pool(int device, struct pool *pool);
+enum result runtime_get_default_pool(struct pool **out, int device);
 enum result runtime_get_pool(struct pool **out, int device);
-enum result runtime_allocate_from(void **out, size_t size, const struct pool *pool,
-                                  const struct stream *stream);
+enum result runtime_allocate_in(void **out, size_t size, const struct stream *stream);
+enum result runtime_allocate_from(void **out, size_t size, struct pool *pool, const struct stream *stream);
 enum result runtime_trim_pool(const struct pool *pool);
 enum result runtime_set_pool_attribute(struct pool *pool, int attribute, const void *value);
 enum result runtime_get_pool_attribute(const struct pool *pool, int attribute, void *value);
-void runtime_reset_pool(int device);
+void runtime_reset_pools(int device);
 
 /* copies.c */
 enum direction { HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE, ANY_DIRECTION };
@@ -199,6 +219,7 @@ enum result runtime_check_stream(const struct stream *stream);
 enum result runtime_get_stream_device(const struct stream *stream, int *device);
 enum result runtime_get_stream_flags(const struct stream *stream, unsigned *flags);
 enum result runtime_get_stream_priority(const struct stream *stream, int *priority);
+enum result runtime_get_stream_id(const struct stream *stream, uint64_t *id);
 enum result runtime_get_priorities(int *least, int *greatest);
 enum result runtime_is_capturing(const struct stream *stream, int *status);
 enum result runtime_call_function(const struct stream *stream, void (*function)(void *), void *argument);
@@ -210,7 +231,7 @@ enum result runtime_create_event(struct event **out, unsigned flags);
 enum result runtime_destroy_event(struct event *event);
 enum result runtime_check_event(const struct event *event);
 enum result runtime_record_event(struct event *event, const struct stream *stream);
-enum result runtime_wait_for_event(const struct stream *stream, const struct event *event);
+enum result runtime_wait_for_event(const struct stream *stream, const struct event *event, unsigned flags);
 enum result runtime_time_between(float *milliseconds, const struct event *start, const struct event *end);
 void runtime_destroy_streams_and_events(int device);
 

@@ -10,7 +10,7 @@
 #include <sys/param.h>
 
 enum { LAST_DEFAULT_STREAM = 2, NON_BLOCKING = 1, LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
-enum { WITHOUT_TIMING = 2, NOT_CAPTURING = 0 };
+enum { WITHOUT_TIMING = 2, BETWEEN_PROCESSES = 4, NOT_CAPTURING = 0, MOST_WAIT_FLAGS = 1 };
 
 /* HIP has flags for the scope of a release in the highest bits. */
 #define EVENT_FLAGS 0xe0000007U
@@ -18,6 +18,7 @@ enum { WITHOUT_TIMING = 2, NOT_CAPTURING = 0 };
 struct stream {
     int device, priority;
     unsigned flags;
+    uint64_t id;
 };
 
 struct event {
@@ -31,14 +32,17 @@ static struct handles streams, events;
 static enum result read_stream(const struct stream *stream, struct stream *copy) {
     bool is_default = (uintptr_t)stream <= LAST_DEFAULT_STREAM;
     REQUIRE(is_default || handles_have(&streams, stream), INVALID_HANDLE);
-    *copy = is_default ? (struct stream){.device = devices_current} : *stream;
+    *copy =
+        is_default ? (struct stream){.device = devices_current, .id = (uint64_t)devices_current} : *stream;
     return SUCCESS;
 }
 
 enum result runtime_create_stream(struct stream **out, unsigned flags, int priority) {
+    static _Atomic uint64_t next_id = MAX_DEVICES;
     REQUIRE(out && flags <= NON_BLOCKING, INVALID_VALUE);
     *out = sim_allocate(sizeof **out);
-    **out = (struct stream){devices_current, MAX(GREATEST_PRIORITY, MIN(priority, LEAST_PRIORITY)), flags};
+    **out = (struct stream){devices_current, MAX(GREATEST_PRIORITY, MIN(priority, LEAST_PRIORITY)), flags,
+                            next_id++};
     handles_add(&streams, *out, devices_current);
     return SUCCESS;
 }
@@ -83,6 +87,12 @@ enum result runtime_get_stream_priority(const struct stream *stream, int *priori
     return REPLY(priority, copy.priority);
 }
 
+enum result runtime_get_stream_id(const struct stream *stream, uint64_t *id) {
+    struct stream copy = {0};
+    TRY(read_stream(stream, &copy));
+    return REPLY(id, copy.id);
+}
+
 enum result runtime_get_priorities(int *least, int *greatest) {
     if (least) *least = LEAST_PRIORITY;
     if (greatest) *greatest = GREATEST_PRIORITY;
@@ -113,6 +123,7 @@ enum result runtime_call_back(const struct stream *stream,
 
 enum result runtime_create_event(struct event **out, unsigned flags) {
     REQUIRE(out && !(flags & ~EVENT_FLAGS), INVALID_VALUE);
+    REQUIRE(flags & WITHOUT_TIMING || !(flags & BETWEEN_PROCESSES), INVALID_VALUE);
     *out = sim_allocate(sizeof **out);
     **out = (struct event){.device = devices_current, .flags = flags};
     handles_add(&events, *out, devices_current);
@@ -140,8 +151,9 @@ enum result runtime_record_event(struct event *event, const struct stream *strea
     return SUCCESS;
 }
 
-enum result runtime_wait_for_event(const struct stream *stream, const struct event *event) {
+enum result runtime_wait_for_event(const struct stream *stream, const struct event *event, unsigned flags) {
     TRY(runtime_check_stream(stream));
+    REQUIRE(flags <= MOST_WAIT_FLAGS, INVALID_VALUE);
     return runtime_check_event(event);
 }
 
