@@ -92,6 +92,17 @@ void mending_add_clause(struct arena *arena, struct directive *directive, const 
     LIST_PUSH(arena, &directive->clauses, {name, arguments, arena_format(arena, "%s(%s)", name, arguments)});
 }
 
+struct directive mending_with_arguments(struct arena *arena, const struct directive *directive,
+                                        const struct clause *clause, const char *arguments) {
+    struct directive copy = mending_with_only(arena, directive, "");
+    for (size_t i = 0; i < directive->clauses.count; i++)
+        if (&directive->clauses.items[i] == clause)
+            mending_add_clause(arena, &copy, clause->name, arguments);
+        else
+            LIST_PUSH(arena, &copy.clauses, directive->clauses.items[i]);
+    return copy;
+}
+
 bool mending_lists(const struct directive *directive, const char *names, const char *item) {
     struct arena scratch = {0};
     bool is_listed = false;

@@ -45,6 +45,11 @@ struct directive mending_without(struct arena *arena, const struct directive *di
 void mending_add_clause(struct arena *arena, struct directive *directive, const char *name,
                         const char *arguments);
 
+/* A copy in which one clause has other arguments. It keeps its place, as the order of clauses sets that of a
+   kernel's parameters. */
+struct directive mending_with_arguments(struct arena *arena, const struct directive *directive,
+                                        const struct clause *clause, const char *arguments);
+
 /* Whether one of these clauses has exactly this item. */
 bool mending_lists(const struct directive *directive, const char *names, const char *item);
 

@@ -217,6 +217,24 @@ END
     assert_contains @_Z5countv
 }
 
+@test "empty_ends.c: target data around a loop of tasks costs the file its debug information" {
+    cat >steps.c <<'END'
+void f(int n, int *a) {
+#pragma omp target data map(a[:n])
+#pragma omp target data map(n)
+    while (n--)
+#pragma omp target nowait
+        a[0]++;
+}
+END
+    run -0 clang -fopenmp --offload-arch=sm_90 -nogpulib --offload-host-only -g -S -emit-llvm -Xclang -disable-llvm-passes steps.c -o -
+    run -0 llvm-as -o /dev/null <<<"$output"
+    assert_contains "wrong subprogram"
+    run -0 offcc -fopenmp --offload-arch=sim -g -c steps.c
+    assert_output ""
+    grep -aq '\.debug_info' steps.o
+}
+
 @test "lone_constructs.c: a parallel region around simd is launched with one thread" {
     on_host <<'END'
 void f(int *x) {

@@ -26,6 +26,7 @@ static remedy *const remedies[] = {
     source_mark_alignments,
     source_hide_lone_construct,
     source_hide_early_counts,
+    source_fill_data_end,
 };
 
 /* A remedy may put code around a directive, which it cannot do in a list of attributes. So it reads a text in

@@ -21,11 +21,8 @@ bool source_keep_chunks_in_order(struct mending *mending, const struct directive
         if (syntax_is_among(given.items[i], "simd")) modifiers = "monotonic, simd";
     }
     if (!syntax_is_among(kind, "dynamic runtime")) return true;
-    /* It keeps its place, as the order of clauses sets that of the kernel's parameters. */
-    struct directive mended = mending_without(arena, directive, "");
-    mending_add_clause(arena, &mended, "schedule", arena_format(arena, "%s: %s", modifiers, kind));
-    mended.clauses.items[schedule - directive->clauses.items] = mended.clauses.items[--mended.clauses.count];
-    mended.clauses.items[mended.clauses.count] = (struct clause){0};
+    struct directive mended =
+        mending_with_arguments(arena, directive, schedule, arena_format(arena, "%s: %s", modifiers, kind));
     mending_replace(mending, directive, mending_pragma(arena, &mended));
     return true;
 }

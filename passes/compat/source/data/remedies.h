@@ -14,5 +14,6 @@ bool source_fix_section_lengths(struct mending *mending, const struct directive 
 bool source_mend_allocator_traits(struct mending *mending, const struct directive *directive);
 bool source_keep_retyped_variables(struct mending *mending, const struct directive *directive);
 bool source_mark_alignments(struct mending *mending, const struct directive *directive);
+bool source_fill_data_end(struct mending *mending, const struct directive *directive);
 
 #endif
