@@ -135,5 +135,6 @@ const struct front_end cuda_front_end = {
     .targets = (const struct target *const[]){&nvidia_target, &simulator_nvidia_target, NULL},
     .targets_phrase = "sim or an NVIDIA GPU, such as sm_90,",
     .prepare = fatbins_prepare,
+    .hides = fatbins_hides,
     .ask_jobs = ask_jobs,
 };

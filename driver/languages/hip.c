@@ -91,5 +91,6 @@ const struct front_end hip_front_end = {
     .targets = (const struct target *const[]){&amd_target, &simulator_amd_target, NULL},
     .targets_phrase = "sim64 or an AMD GPU, such as gfx90a,",
     .prepare = fatbins_prepare,
+    .hides = fatbins_hides,
     .ask_jobs = ask_jobs,
 };

@@ -353,3 +353,11 @@ END
     offcc --offload-arch=sm_80 -fgpu-rdc -c kinds.cu -save-temps
     grep -q '^@_ZL5scale = external' kinds-sm_80.clang.ll
 }
+
+@test "-fopenacc leaves a CUDA source alone, but for a warning at any directive" {
+    printf 'void f() {\n#ifdef WITH\n#pragma acc parallel\n#endif\n;}\n' >mixed.cu
+    run -0 offcc --offload-arch=sim -nogpuinc -fopenacc -c mixed.cu
+    assert_output ""
+    run -0 offcc --offload-arch=sim -nogpuinc -fopenacc -DWITH -c mixed.cu
+    assert_contains "mixed.cu:3:" "#pragma acc"
+}

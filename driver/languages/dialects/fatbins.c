@@ -3,11 +3,13 @@
 #include "config/base/file.h"
 #include "config/base/hash.h"
 #include "config/base/paths.h"
+#include "config/base/text.h"
 #include "config/base/words.h"
 #include "config/prefix_map.h"
 #include "driver/compile/offload.h"
 #include "driver/compile/question.h"
 #include "driver/targets/targets.h"
+#include "driver/toolchain/clang.h"
 #include "driver/toolchain/libraries.h"
 
 #include <inttypes.h>
@@ -45,6 +47,8 @@ static void add_reproducible_id(const struct compilation *compilation, string_li
 string_list fatbins_flags(const struct compilation *compilation) {
     string_list flags = {0};
     WORDS_ADD(compilation->arena, &flags, "--offload-new-driver");
+    if (options_have(compilation->options, "-fopenacc"))
+        WORDS_ADD(compilation->arena, &flags, "-Wsource-uses-openacc");
     add_reproducible_id(compilation, &flags);
     question_add_gpus(compilation, &flags);
     return flags;
@@ -55,6 +59,11 @@ bool fatbins_prepare(const struct tools *tools, struct source *source) {
     return !option ||
            diag_error((struct origin){.file = source->path},
                       "'%s' is an option of nvcc's; offcc-nvcc takes those, and has nvcc's defaults", option);
+}
+
+bool fatbins_hides(const struct source *source, const char *option) {
+    (void)source;
+    return clang_leaves_to_flang(option) || text_is(option, "-fopenacc");
 }
 
 bool fatbins_skips_headers(const struct options *options) {

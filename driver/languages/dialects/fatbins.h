@@ -32,6 +32,7 @@ bool fatbins_add_runtime(struct arena *arena, const char *path, bool is_certain,
 
 /* For `struct front_end`: refuses nvcc's options, which clang would misread, unless offcc is nvcc. */
 bool fatbins_prepare(const struct tools *tools, struct source *source);
+bool fatbins_hides(const struct source *source, const char *option);
 
 /* For `struct dialect_hooks`. */
 void fatbins_adapt_job(struct arena *arena, const struct gpu *gpu, string_list *job);
