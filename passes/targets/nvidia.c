@@ -82,9 +82,10 @@ static const struct target_back_end back_end = {
     .stays_in_warp = stays_in_warp,
     .opencl_print_function = "vprintf",
     .mend_prints = gpu_mend_print_formats,
-    .code_remedies = TARGET_STEPS(gpu_expand_pointer_masks, gpu_align_dynamic_slots,
-                                  gpu_pass_aligned_by_address, gpu_expand_moves, gpu_guard_atomics,
-                                  gpu_move_unused_constants, gpu_order_variables, gpu_list_nvidia_stacks),
+    .code_remedies =
+        TARGET_STEPS(gpu_expand_pointer_masks, gpu_align_dynamic_slots, gpu_pass_aligned_by_address,
+                     gpu_expand_moves, gpu_guard_atomics, gpu_fence_atomic_updates, gpu_move_unused_constants,
+                     gpu_order_variables, gpu_list_nvidia_stacks),
     .emit = emit,
     .rank_image = gpu_rank_cubin,
     .announce = embed_expect_gpu,

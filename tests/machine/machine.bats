@@ -161,6 +161,27 @@ END
     refute_contains isspacep
 }
 
+@test "an atomic update that orders memory gets its fences on NVIDIA, which LLVM alone still leaves out" {
+    cat >orders.c <<'END'
+void update(int *p) {
+#pragma omp target is_device_ptr(p)
+    {
+        __atomic_exchange_n(p, 0, __ATOMIC_RELEASE);
+        __atomic_fetch_or(p + 1, 1, __ATOMIC_RELAXED);
+        __atomic_fetch_and(p + 2, 2, __ATOMIC_ACQUIRE);
+        __atomic_fetch_add(p + 3, 3, __ATOMIC_SEQ_CST);
+    }
+}
+END
+    offcc -O2 -fopenmp --offload-arch=sm_90 --offload-device-only -S orders.c -o orders.ptx
+    assert_equal "$(grep -oP 'fence[.\w]*|atom[.\w]*\.\K(exch|or|and|add)' orders.ptx | xargs)" \
+        "fence.acq_rel.sys exch or and fence.acq_rel.sys fence.sc.sys add fence.acq_rel.sys"
+    printf 'define i32 @f(ptr %%p) {\n%%old = atomicrmw add ptr %%p, i32 1 seq_cst\nret i32 %%old\n}\n' >alone.ll
+    run -0 llc -mtriple=nvptx64-nvidia-cuda -mcpu=sm_90 alone.ll -o -
+    assert_contains atom.add
+    refute_contains fence
+}
+
 @test "no variable reaches the NVPTX back end before those that it names, so the PTX is always the same" {
     compile() { offcc -O2 -fopenmp --offload-arch=sm_90 --offload-device-only -S "$TESTS/programs/array_pointers.c" "$@"; }
     run -0 compile -emit-llvm -o -

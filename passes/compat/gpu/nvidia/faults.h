@@ -8,6 +8,9 @@
 /* Takes what vprintf does, and writes to runtime/printed.h's log. */
 #define LOGGED_PRINT_CALL "__offcc_log_vprintf"
 
+/* Metadata on an atomicrmw whose ordering is only for the optimizer and the simulator. */
+#define UNORDERED_MARK "offcc.unordered"
+
 /* In the order in which they apply. */
 void gpu_strip_unoptimized_debug_info(struct job *job, LLVMModuleRef module, char optimization);
 void gpu_agree_on_flushing(struct job *job, LLVMModuleRef module);
@@ -22,6 +25,7 @@ bool gpu_pass_aligned_by_address(struct job *job);
 void gpu_pass_by_address_above(struct unit *device, unsigned most);
 bool gpu_expand_moves(struct job *job);
 bool gpu_guard_atomics(struct job *job);
+bool gpu_fence_atomic_updates(struct job *job);
 bool gpu_move_unused_constants(struct job *job);
 bool gpu_order_variables(struct job *job);
 bool gpu_list_nvidia_stacks(struct job *job);
