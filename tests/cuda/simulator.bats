@@ -38,7 +38,8 @@ fact() {
 
 @test "atomics, shuffles, votes, arithmetic, halves, printf, malloc and a grid's barrier are right in any order of threads" {
     intrinsics() {
-        passes -O1 "$PROGRAMS/device.cu"
+        local -A levels=([cuda]=-O1 [hip]=-O0)
+        passes "${levels[$language]}" "$PROGRAMS/device.cu"
         assert_output $'printed -4 2.5 10000000000 z\nok'
         OFFCC_SIM_SEED=1 run -0 timeout 120 ./program
     }

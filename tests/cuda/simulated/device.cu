@@ -23,6 +23,9 @@ __device__ struct {
     longlong2 counted, last;
     float2 pair;
     float most_real;
+    unsigned long balance;
+    long lowest;
+    int lock, guarded;
     int tickets, arrivals, parts[200];
 } totals;
 
@@ -50,6 +53,12 @@ __global__ void atomics() {
         guess = atomicCAS((int *)&totals.most_real, guess, __float_as_int(id));
 #ifndef __HIP__
     atomicAdd(&totals.pair, float2{1, 2});
+    __nv_atomic_sub(&totals.balance, id, __NV_ATOMIC_RELAXED);
+    __nv_atomic_fetch_min(&totals.lowest, 50 - id, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
+    while (__nv_atomic_exchange_n(&totals.lock, 1, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE)) {
+    }
+    totals.guarded += __nv_atomic_load_n(&totals.lock, __NV_ATOMIC_RELAXED);
+    __nv_atomic_and(&totals.lock, 0, __NV_ATOMIC_RELEASE);
     for (longlong2 seen = {}, found;
          (found = atomicCAS(&totals.counted, seen, {seen.x + 1, seen.y - 2})).x != seen.x;)
         seen = found;
@@ -74,6 +83,7 @@ __global__ void check_atomics() {
     CHECK(totals.wrapped == 200 % 7 && totals.down == 7 - 200 % 7 && totals.bits == ~0U &&
           totals.swapped == 600);
     CHECK(totals.most_real == 199 && EITHER(totals.pair.x == 200 && totals.pair.y == 400, true));
+    CHECK(EITHER(totals.balance == -19900UL && totals.lowest == -149 && totals.guarded == 200, true));
     CHECK(totals.wide == 200ULL << 33 && totals.single == 100 && totals.twice == 50 &&
           totals.by_team[1] == 100);
     CHECK(
@@ -166,6 +176,7 @@ __global__ void arithmetic() {
     CHECK(__low2float(pair) == 3 && __high2float(pair) == 4096 &&
           __half2float(hsqrt(__high2half(pair))) == 64);
     CHECK(__half2float(__hdiv(a, __low2half(pair))) == 0.5F && fabsf(__half2float(hexp(a)) - 4.48F) < 0.01F);
+    CHECK(fabsf(__half2float(hsin(a)) - 0.9975F) < 0.001F);
 #ifdef __HIP__
     CHECK(__builtin_amdgcn_sdot4(hidden(0x01ff0203), 0x01010101, 10, false) == 15);
     CHECK(__builtin_amdgcn_udot4(hidden(0x01ff0203), 0x01010101, ~9U, true) == ~0U);

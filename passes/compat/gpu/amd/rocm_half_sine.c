@@ -14,8 +14,11 @@ enum { FINITE = 0x1f8, ALL_CLASSES = 0x3ff };
 static bool is_taken_for_bad(LLVMValueRef test) {
     LLVMUseRef use = LLVMGetFirstUse(test);
     LLVMValueRef user = use ? LLVMGetUser(use) : NULL;
-    return user && LLVMIsASelectInst(user) && LLVMGetOperand(user, 1) == test &&
-           ir_is_integer(LLVMGetOperand(user, 2), 0);
+    if (!user || !LLVMIsASelectInst(user)) return false;
+    /* The first select may have been folded by now. */
+    return LLVMGetOperand(user, 0) == test
+               ? LLVMIsAConstantFP(LLVMGetOperand(user, 1)) != NULL
+               : LLVMGetOperand(user, 1) == test && ir_is_integer(LLVMGetOperand(user, 2), 0);
 }
 
 bool gpu_mend_half_sine(struct job *job) {
