@@ -83,6 +83,7 @@ static const struct pass {
     {"worksharing", STAGE_SOURCE, OPENMP, worksharing_lower, NULL,
      "Outline loop bodies and share out iterations"},
     {"reductions", STAGE_SOURCE, OPENMP, reductions_lower, NULL, "Fold values across lanes, warps and teams"},
+    {"clusters", STAGE_SOURCE, CUDA, clang_shape_clusters, NULL, "Apply __cluster_dims__"},
     {"statics", STAGE_SOURCE, CUDA | HIP, clang_join_statics, NULL, "Give each static variable one name"},
     {"managed", STAGE_SOURCE, CUDA, clang_manage_device_variables, NULL,
      "Share __managed__ variables with the host"},

@@ -1,4 +1,5 @@
 /* CUDA. clang's host code registers a fat binary with the vendor's runtime. */
+#include "config/base/text.h"
 #include "passes/compat/clang/faults.h"
 #include "passes/dialects/dialects.h"
 #include "passes/embed/embed.h"
@@ -8,7 +9,8 @@
 
 const char *cuda_advise_on_undefined(struct job *job, const char *symbol) {
     (void)job;
-    (void)symbol;
+    if (text_after(symbol, "__cudaCDP") || text_after(symbol, "cuda"))
+        return "a kernel cannot launch kernels or call CUDA's runtime; do that on the host";
     return "define it as __device__, and if that is in another file, compile both with -fgpu-rdc";
 }
 

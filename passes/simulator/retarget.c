@@ -10,6 +10,7 @@
    Address spaces stay in the types: the host's back end takes them all for flat memory. It refuses
    assembly, and intrinsics that have no counterpart. */
 #include "config/base/text.h"
+#include "passes/image/annotate.h"
 #include "passes/image/dialect.h"
 #include "passes/image/target.h"
 #include "passes/ptx/ptx.h"
@@ -35,6 +36,16 @@ static bool refuse_assembly(struct unit *device) {
         if (!LLVMIsACallBrInst(each) && !(LLVMIsACallInst(each) && is_gpu_assembly(each))) continue;
         bool is_ptx = device->gpu->vendor == VENDOR_NVIDIA && LLVMIsACallInst(each);
         return sim_refuse(device, each, is_ptx ? ptx_explain(device, each) : "inline assembly");
+    }
+    return true;
+}
+
+static bool refuse_clusters(struct unit *device) {
+    value_list functions = ir_definitions(device);
+    FOR_EACH_ITEM (function, functions) {
+        const char *shape = symbol_attribute(&device->arena, function, "nvvm.cluster_dim");
+        if (shape && annotate_product(shape) > 1)
+            return sim_refuse(device, ir_first_instruction(function), "a cluster of blocks");
     }
     return true;
 }
@@ -150,7 +161,7 @@ bool simulator_retarget(struct unit *device) {
     /* Nothing will remove unused code from here on. */
     module_delete_array(device->module, "llvm.used");
     module_delete_array(device->module, "llvm.compiler.used");
-    if (!refuse_assembly(device)) return false;
+    if (!refuse_assembly(device) || !refuse_clusters(device)) return false;
 
     struct sim_shared shared = {0};
     if (sim_has_marked_kernels(device)) {

@@ -58,7 +58,15 @@ enum sim_manner {
     SIM_VALUE_IS_FILL = SIM_ATOMIC << 7,
     SIM_ONLY_MOVES = SIM_ATOMIC << 8, /* what it reads is only stored again, and so may be padding */
     SIM_GIVES_UP = SIM_ATOMIC << 9,   /* the host frees the object at this address */
+    /* Three bits count the low bits of the address that the GPU needs to be zero. */
+    SIM_ALIGNMENT = SIM_ATOMIC << 10,
 };
+
+enum { SIM_MOST_ALIGNMENT = 16 };
+
+static inline uint32_t sim_alignment_of(uint32_t manner) {
+    return 1U << manner / SIM_ALIGNMENT % 8;
+}
 
 /* Where an access is in the source. Either text may be null. */
 struct sim_place {

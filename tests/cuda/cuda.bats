@@ -354,6 +354,16 @@ END
     grep -q '^@_ZL5scale = external' kinds-sm_80.clang.ll
 }
 
+@test "__cluster_dims__ reaches the PTX, though clang alone drops it" {
+    cat >cluster.cu <<'END'
+template <int N> __global__ void __cluster_dims__(N, 2) shaped() {}
+template __global__ void shaped<4>();
+__global__ void __attribute__((cluster_dims(3))) dropped() {}
+END
+    offcc --offload-arch=sm_90 -c cluster.cu -save-temps
+    assert_equal "$(grep reqnctapercluster cluster-sm_90.ptx)" ".reqnctapercluster 4, 2"
+}
+
 @test "-fopenacc leaves a CUDA source alone, but for a warning at any directive" {
     printf 'void f() {\n#ifdef WITH\n#pragma acc parallel\n#endif\n;}\n' >mixed.cu
     run -0 offcc --offload-arch=sim -nogpuinc -fopenacc -c mixed.cu

@@ -54,7 +54,13 @@ __global__ void sum(int mode) {
     if (mode == 1) __threadfence();
     if (atomicAdd(&arrivals + mode / 3, 1) == 1) total = parts[0] + parts[1];
 }
-int main(int count, char **) { sum<<<2, 1>>>(count); }
+__device__ float4 quads[2];
+__global__ void shift(const float *from, float4 *to) { *to = *(const float4 *)(from + 1); }
+int main(int count, char **) {
+    float4 *at;
+    cudaGetSymbolAddress((void **)&at, quads);
+    count < 4 ? sum<<<2, 1>>>(count) : shift<<<1, 1>>>(&at->x, at);
+}
 END
     offcc --offload-arch=sim -g -O2 last.cu -o last
     ./last
@@ -62,6 +68,8 @@ END
     assert_contains "last.cu:5:" "data race on 'parts'" "pass the data with fences and an atomic flag"
     run -1 ./last too far
     assert_contains "last.cu:5: offcc simulator: error: kernel sum, team"
+    run -1 ./last off by one
+    assert_contains "last.cu:8:" "misaligned address" "a multiple of 16 to read"
 }
 
 @test "inline PTX is translated" {
@@ -137,6 +145,9 @@ END
     echo '__global__ void count(int x) { asm volatile("mov.u32 %0, %%pm1;" : "=r"(x)); }' >register.cu
     run offcc --offload-arch=sim -c register.cu
     assert_error "the PTX instruction 'mov.u32' with the operand '%pm1', in 'count(int)'"
+    echo '__global__ void __cluster_dims__(2, 1, 1) pairs() {}' >cluster.cu
+    run offcc --offload-arch=sim -c cluster.cu
+    assert_error "cannot run a cluster of blocks, in 'pairs()'"
     mkdir -p old/include
     touch old/include/cuda_runtime.h
     echo '#define CUDART_VERSION 12040' >old/include/cuda_runtime_api.h

@@ -30,7 +30,8 @@ void clang_drop_team_attributes(LLVMValueRef kernel);
 /* For the `opencl` pass. */
 void clang_inline_opencl_bodies(struct unit *device);
 
-/* The `statics` pass. */
+/* The `clusters` and `statics` passes. */
+bool clang_shape_clusters(struct unit *device);
 bool clang_join_statics(struct unit *device);
 
 /* The `managed` pass, and the same for CUDA's host code. */

@@ -3,6 +3,7 @@
    the checks cannot change what it makes, and find few accesses left; simulator_prepare has seen to it that
    none of those is a guess. */
 #include "config/base/text.h"
+#include "passes/image/dialect.h"
 #include "passes/simulator/rewrite.h"
 #include "runtime/simulator/image.h"
 
@@ -84,6 +85,17 @@ static bool follows_read_ahead(LLVMValueRef store, struct sim_root root) {
     return false;
 }
 
+/* AMD's GPUs take any address. */
+static uint32_t manner_of_alignment(const struct unit *device, LLVMValueRef access, unsigned operand) {
+    if (device->gpu->vendor != VENDOR_NVIDIA) return 0;
+    LLVMAttributeRef stated =
+        LLVMIsACallInst(access) ? ir_argument_attribute(access, operand, "align") : NULL;
+    uint64_t bytes = stated                    ? LLVMGetEnumAttributeValue(stated)
+                     : LLVMIsACallInst(access) ? 1
+                                               : LLVMGetAlignment(access);
+    return SIM_ALIGNMENT * (uint32_t)__builtin_ctzll(bytes | SIM_MOST_ALIGNMENT);
+}
+
 static void check_bytes(struct checking *checking, unsigned operand, LLVMValueRef size, uint32_t manner) {
     struct unit *device = checking->device;
     LLVMValueRef access = checking->access, address = LLVMGetOperand(access, operand);
@@ -106,6 +118,7 @@ static void check_bytes(struct checking *checking, unsigned operand, LLVMValueRe
     if (!concerns_others || is_read_ahead(access, root)) return;
 
     if (LLVMIsAStoreInst(access) && follows_read_ahead(access, root)) manner |= SIM_ALSO_READS;
+    if (!is_within) manner |= manner_of_alignment(device, access, operand);
     struct written written = {0, ir_i64(device, 0)};
     if (manner & SIM_WRITE && !(manner & SIM_ATOMIC)) written = describe_written(device, access);
     LLVMValueRef arguments[] = {address, size, ir_i32(device, site | manner | written.manner),
@@ -146,7 +159,9 @@ static uint32_t manner_of(struct unit *device, LLVMValueRef access) {
         manner |= manner_of_ordering(LLVMGetCmpXchgSuccessOrdering(access)) |
                   manner_of_ordering(LLVMGetCmpXchgFailureOrdering(access));
     if (LLVMIsALoadInst(access)) return manner & ~(uint32_t)SIM_RELEASES;
-    return LLVMIsAStoreInst(access) ? manner & ~(uint32_t)SIM_ACQUIRES : manner;
+    if (LLVMIsAStoreInst(access)) return manner & ~(uint32_t)SIM_ACQUIRES;
+    /* As in CUDA, for the reason in compat/gpu/nvidia/relaxed_atomics.c. */
+    return device->dialect->id == DIALECT_HIP ? manner | SIM_ACQUIRES : manner;
 }
 
 /* Whether the value is only stored, whole or with some bits changed. With `home`, only to that address. */
@@ -248,8 +263,8 @@ static LLVMValueRef ends_turn(struct unit *device) {
     return LLVMBuildICmp(builder, LLVMIntSLT, left, ir_i32(device, 0), "");
 }
 
-/* A function to be inlined, which calls the simulator only if the access leaves its site's bounds or ends a
-   turn. With a call for each access, a triad takes 3 times as long as with no check. */
+/* A function to be inlined, which calls the simulator only if the access leaves its site's bounds, is
+   misaligned or ends a turn. With a call for each access, a triad takes 3 times as long as with no check. */
 static LLVMValueRef build_quick_check(struct unit *device) {
     LLVMBuilderRef builder = device->builder;
     LLVMTypeRef parameters[] = {device->ptr, device->i64, device->i32, device->ptr, device->i64};
@@ -265,6 +280,17 @@ static LLVMValueRef build_quick_check(struct unit *device) {
     LLVMValueRef end = LLVMBuildAdd(builder, start, arguments[1], "");
     LLVMValueRef is_outside = LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntULT, start, least, ""),
                                           LLVMBuildICmp(builder, LLVMIntUGT, end, most, ""), "");
+    LLVMValueRef low_bits =
+        LLVMBuildURem(builder, LLVMBuildUDiv(builder, arguments[2], ir_i32(device, SIM_ALIGNMENT), ""),
+                      ir_i32(device, 8), "");
+    LLVMValueRef alignment =
+        LLVMBuildShl(builder, ir_i64(device, 1), ir_convert(device, low_bits, device->i64), "");
+    is_outside = LLVMBuildOr(
+        builder, is_outside,
+        LLVMBuildIsNotNull(
+            builder,
+            LLVMBuildAnd(builder, start, LLVMBuildSub(builder, alignment, ir_i64(device, 1), ""), ""), ""),
+        "");
     LLVMBasicBlockRef ask = ir_add_block(device, function, "ask"),
                       done = ir_add_block(device, function, "done");
     LLVMBuildCondBr(builder, LLVMBuildOr(builder, is_outside, ends_turn(device), ""), ask, done);

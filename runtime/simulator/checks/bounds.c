@@ -175,11 +175,18 @@ static inline struct region *check(uintptr_t address, size_t size, uint32_t site
     return learn_span(&(struct attempt){address, size, site, *line});
 }
 
+static inline bool is_misaligned(const void *address, uint32_t manner) {
+    return (uintptr_t)address & (sim_alignment_of(manner) - 1);
+}
+
 static __attribute__((noinline)) void announce_any(void *address, uint64_t size, uint32_t site,
                                                    struct sim_place *place, uint64_t value) {
     if (!(site & SIM_ATOMIC) && --__offcc_sim_turn_left < 0) turns_rest(running_team);
     const struct access access = {
         address, size, site, place, value, check((uintptr_t)address, size, site % SIM_SITES, &place->line)};
+    if (is_misaligned(address, site) && size)
+        sim_fail_at(place->line, "misaligned address %p: NVIDIA's GPUs need a multiple of %u to %s this type",
+                    address, sim_alignment_of(site), access_writes(&access) ? "write" : "read");
     if (site & SIM_ATOMIC) known->atomic = access;
     if (!access.region) return;
     if (site & SIM_ATOMIC) EVENTS_TELL(atomic, &access);
@@ -193,7 +200,7 @@ void __offcc_sim_access(void *address, uint64_t size, uint32_t site, struct sim_
     const struct allowed *last = &known->of_site[site % SIM_SITES];
     void (*const *hooks)(const struct access *) = events_audience->access_hooks;
     if (site & SIM_ATOMIC || --__offcc_sim_turn_left < 0 || !hooks[0] || hooks[1] || !size || !last->region ||
-        !span_holds(last->span, (uintptr_t)address, size))
+        !span_holds(last->span, (uintptr_t)address, size) || is_misaligned(address, site))
         announce_any(address, size, site, place, value);
     else
         hooks[0](&(struct access){address, size, site, place, value, last->region});

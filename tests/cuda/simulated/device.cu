@@ -72,7 +72,6 @@ __global__ void atomics() {
     if (threadIdx.x == 0) {
         atomicExch(&totals.by_team[blockIdx.x], own);
         is_last = atomicAdd(&totals.arrivals, 1) == 1;
-        EITHER((void)0, __threadfence());
     }
     __syncthreads();
     if (is_last) CHECK(totals.parts[199 - id] == 199 - id);

@@ -468,7 +468,14 @@ static void second_device() {
     everywhere[0] += 9;
     add_managed<<<1, 1>>>();
     OK(API(DeviceSynchronize)());
-    OK(API(SetDevice)(1));
+    API(Event_t) events[2];
+    for (int device : {0, 1}) {
+        OK(API(SetDevice)(device));
+        OK(API(EventCreate)(events + device));
+        OK(API(EventRecord)(events[device], 0));
+    }
+    float milliseconds;
+    FAILS(InvalidResourceHandle, API(EventElapsedTime)(&milliseconds, events[0], events[1]));
     add_managed<<<1, 1>>>();
     OK(API(MemcpyFromSymbol)(&can, everywhere, sizeof can, sizeof can));
     CHECK(can == 2 && everywhere[2] == 83);

@@ -162,7 +162,7 @@ static bool has_time(const struct event *event) {
 }
 
 enum result runtime_time_between(float *milliseconds, const struct event *start, const struct event *end) {
-    REQUIRE(has_time(start) && has_time(end), INVALID_HANDLE);
+    REQUIRE(has_time(start) && has_time(end) && start->device == end->device, INVALID_HANDLE);
     return REPLY(milliseconds, (float)(int64_t)(end->nanoseconds - start->nanoseconds) / 1e6F);
 }
 
