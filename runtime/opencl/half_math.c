@@ -10,13 +10,11 @@ enum { QUIET_NAN = 0x7e00, PAYLOAD = 0x1ff };
     BUILTIN float name(float x, wide y);                                                                     \
     BINARY(half, name, other, name((float)x, (wide)y))
 
-#define TERNARY_LANES(size, name)                                                                            \
-    LANES(size, half, name, (OF(half, size) x, OF(half, size) y, OF(half, size) z), name(x[i], y[i], z[i]))
 #define TERNARY(name, value)                                                                                 \
     BUILTIN half name(half x, half y, half z) {                                                              \
         return (half)(value);                                                                                \
     }                                                                                                        \
-    FOR_SIZES(TERNARY_LANES, name)
+    FOR_SIZES(TERNARY_LANES, half, name)
 
 #define WIDE_TERNARY(name)                                                                                   \
     BUILTIN float name(float x, float y, float z);                                                           \
@@ -127,7 +125,6 @@ FOR_SIZES(REMQUO_LANES, half)
 
 #define GEOMETRY(narrow, wide, convert)                                                                      \
     BUILTIN float dot(wide x, wide y), distance(wide x, wide y), length(wide x);                             \
-    BUILTIN wide normalize(wide x);                                                                          \
     BUILTIN half dot(narrow x, narrow y) {                                                                   \
         return (half)dot(convert(x, wide), convert(y, wide));                                                \
     }                                                                                                        \
@@ -136,9 +133,13 @@ FOR_SIZES(REMQUO_LANES, half)
     }                                                                                                        \
     BUILTIN half length(narrow x) {                                                                          \
         return (half)length(convert(x, wide));                                                               \
-    }                                                                                                        \
+    }
+
+#define VECTOR_GEOMETRY(narrow, wide)                                                                        \
+    GEOMETRY(narrow, wide, CONVERT)                                                                          \
+    BUILTIN wide normalize(wide x);                                                                          \
     BUILTIN narrow normalize(narrow x) {                                                                     \
-        return convert(normalize(convert(x, wide)), narrow);                                                 \
+        return CONVERT(normalize(CONVERT(x, wide)), narrow);                                                 \
     }
 
 #define CROSS(narrow, wide)                                                                                  \
@@ -158,8 +159,8 @@ typedef OF(float, 3) float3;
 typedef OF(float, 4) float4;
 
 GEOMETRY(half, float, CAST)
-GEOMETRY(half2, float2, CONVERT)
-GEOMETRY(half3, float3, CONVERT)
-GEOMETRY(half4, float4, CONVERT)
+VECTOR_GEOMETRY(half2, float2)
+VECTOR_GEOMETRY(half3, float3)
+VECTOR_GEOMETRY(half4, float4)
 CROSS(half3, float3)
 CROSS(half4, float4)

@@ -40,6 +40,9 @@
     }                                                                                                        \
     FOR_SIZES(BINARY_LANES, real, name, other)
 
+#define TERNARY_LANES(size, type, name)                                                                      \
+    LANES(size, type, name, (OF(type, size) x, OF(type, size) y, OF(type, size) z), name(x[i], y[i], z[i]))
+
 /* The forms whose y is one scalar for all lanes. */
 #define SPREAD_LANES(size, real, name, other)                                                                \
     LANES(size, real, name, (OF(real, size) x, other y), name(x[i], y))

@@ -1,9 +1,12 @@
 /* What libclc 22 gets wrong, for the most part taken from libdevice instead:
 
        ldexp, rootn and remquo of floats     take subnormals for zero
+       exp, exp2 and fmod of floats          give zero for a subnormal
        ldexp of a double                     makes a number of a NaN
        pow and powr of doubles               go astray for a huge exponent
        cosh and sinh of doubles              index a table by a conversion that overflows
+       mad_sat of longs                      saturates a zero product with a negative factor, and more
+       vstore_half_rtp and _rtn              make 0 of a tiny number that should round away from it
        the rest                              give a zero or an infinity the wrong sign (OpenCL C 3.0, 7.5.1)
  */
 #include "runtime/opencl/lanes.h"
@@ -14,6 +17,11 @@
     real __nv_##name##suffix(real x);                                                                        \
     UNARY(real, name, __nv_##name##suffix(x))
 
+float __nv_fmodf(float x, float y);
+
+BINARY(float, fmod, float, __nv_fmodf(x, y))
+FROM_LIBDEVICE(float, exp, f)
+FROM_LIBDEVICE(float, exp2, f)
 FROM_LIBDEVICE(double, asin, )
 FROM_LIBDEVICE(double, atan, )
 FROM_LIBDEVICE(double, cos, )
@@ -74,3 +82,30 @@ BUILTIN double sincos(double x, double *cosine) {
 
 FOR_SIZES(REMQUO_LANES, float)
 FOR_SIZES(STORING_LANES, double, sincos, double)
+
+BUILTIN long mad_sat(long x, long y, long z) {
+    __int128 exact = (__int128)x * y + z;
+    return exact < INT64_MIN ? INT64_MIN : exact > INT64_MAX ? INT64_MAX : (long)exact;
+}
+
+FOR_SIZES(TERNARY_LANES, long, mad_sat)
+
+#define STORE_LANES(size, stride, name, real, mode)                                                          \
+    BUILTIN void name##size##mode(OF(real, size) x, size_t offset, half *to) {                               \
+        for (int i = 0; i < (size); i++)                                                                     \
+            (to + offset * (stride))[i] = convert_half##mode(x[i]);                                          \
+    }
+#define VECTOR_STORES(size, real, mode)                                                                      \
+    STORE_LANES(size, size, vstore_half, real, mode)                                                         \
+    STORE_LANES(size, (size) == 3 ? 4 : (size), vstorea_half, real, mode)
+#define STORES(real, mode)                                                                                   \
+    BUILTIN half convert_half##mode(real x);                                                                 \
+    BUILTIN void vstore_half##mode(real x, size_t offset, half *to) {                                        \
+        to[offset] = convert_half##mode(x);                                                                  \
+    }                                                                                                        \
+    FOR_SIZES(VECTOR_STORES, real, mode)
+
+STORES(float, _rtn)
+STORES(float, _rtp)
+STORES(double, _rtn)
+STORES(double, _rtp)

@@ -1,10 +1,11 @@
 # The OpenCL builtins that the vendors' libraries lack or get wrong, built as the device runtime is. ROCm's own collectives
 # use lane operations that the simulator cannot run.
 
-OPENCL_PARTS_nvidia := atomics barriers collectives conversions half_data half_math libclc native_math spaces work_items
-OPENCL_PARTS_amd := conversions rocm
+OPENCL_PARTS_nvidia := atomics barriers collectives conversions half_data half_math libclc native_math normalize \
+    spaces work_items
+OPENCL_PARTS_amd := conversions normalize rocm
 OPENCL_PARTS_sim := $(OPENCL_PARTS_nvidia:work_items=ranges)
-OPENCL_PARTS_sim64 := barriers collectives conversions rocm
+OPENCL_PARTS_sim64 := barriers collectives $(OPENCL_PARTS_amd)
 
 HALF_FLAGS := -Xclang -fnative-half-type -Xclang -fnative-half-arguments-and-returns
 

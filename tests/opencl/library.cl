@@ -37,6 +37,8 @@ kernel void math(global struct result *result, constant int *squares) {
     CHECK(fract(four + 0.25f, &whole) == 0.25f && whole == 4);
     vstore4((float4)(1, 2, 3, four), 0, stored);
     CHECK(vload2(1, stored).y == 4 && convert_uchar_sat(four * 100) == 255);
+    CHECK(mad_sat((long2)(squares[0]), (long2)(-1), (long2)(5)).x == 5);
+    CHECK(mad_sat((long)squares[2], LONG_MIN, 5L) == LONG_MIN);
 
 #ifndef __FAST_RELAXED_MATH__
     float2 edge = (float2)(four, four * INFINITY), wholes;
@@ -46,6 +48,7 @@ kernel void math(global struct result *result, constant int *squares) {
     double huge = four * 0x1p1021, nothing = four * -0.0, cosine;
     int2 quotients;
     CHECK(ldexp(tiny, 140) == 1 && ldexp((float2)(tiny), 1).y == 2 * tiny && rootn(tiny, 1) == tiny);
+    CHECK(exp2(four - 144) == tiny && exp(four - 100) > 0 && fmod(FLT_MAX, 0x1.fffffcp-127f * (four - 3)) > 0);
     CHECK(remquo((float2)(1, 100 * tiny), tiny, &quotients).y == 0 && quotients.y == 100);
     CHECK(isnan(ldexp(nothing / nothing, 1)) && ilogb(edge.y * 0) == FP_ILOGBNAN);
     CHECK(pow(3, huge) == INFINITY && powr(0.5, huge) == 0 && isnan(powr(nothing, nothing)) && cosh(huge) == INFINITY);
@@ -53,6 +56,7 @@ kernel void math(global struct result *result, constant int *squares) {
     CHECK(signbit(tanpi(four - 3)) && !signbit(tanpi(3 - four)) && !signbit(cospi(four / 8)));
     CHECK(lgamma_r(-edge.y, &exponent) == INFINITY && (lgamma_r(-2.5f, &exponent), exponent) == -1);
     CHECK(!convert_int_sat(no_number * four) && !convert_char2_sat_rte((double2)(nothing / nothing)).y);
+    CHECK(isnan(normalize(no_number * four)) && normalize(-huge) == -1);
     CHECK(convert_long_sat(huge) == LONG_MAX && convert_uint_sat_rtn(-tiny) == 0 && convert_short_sat_rtp(tiny) == 1);
 
     /* The optimizer knows some of these arguments. */
@@ -81,6 +85,8 @@ kernel void half_triples(global struct result *result, constant int *squares) {
     ushort4 halves = 0xffff;
     vstorea_half3((float3)(1, 2, four), 0, (half *)&halves);
     CHECK(vloada_half3(0, (half *)&halves).z == 4 && halves.w == 0xffff);
+    vstorea_half3_rtp((float3)(1, -1, four) * 1e-20f, 0, (half *)&halves);
+    CHECK(all(halves == (ushort4)(1, 0x8000, 1, 0xffff)));
 }
 
 kernel void halves(global struct result *result, constant int *squares) {
