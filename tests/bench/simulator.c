@@ -1,7 +1,7 @@
 /* The simulator's costs. With the argument `loops` it prints, for 2^24 elements, the time of triad and of dot
-   over the serial loops', its peak memory in KiB, and the KiB that it maps. With `launch` it prints the
-   microseconds of a dot product of 2^10 elements. With a number it prints its peak memory after a launch of
-   so many teams. */
+   over the serial loops', its peak memory in KiB, and the KiB that it maps. With `twin` it prints the time of
+   CUDA's triad over that one's. With `launch` it prints the microseconds of a dot product of 2^10 elements.
+   With a number it prints its peak memory after a launch of so many teams. */
 #include "answers.h"
 
 #include <math.h>
@@ -64,6 +64,24 @@ static int print_loops(void) {
     return !is_good;
 }
 
+static int print_twin(void) {
+    enum { BLOCKS = 4096, THREADS = 128 };
+    struct data d = make_data(24), on_device = d;
+    double *a = d.doubles_out, *b = d.b, *c = d.c, ours = INFINITY, twin = INFINITY;
+    int n = d.n;
+#pragma omp target data map(to : b[0 : n], c[0 : n]) map(from : a[0 : n])
+    {
+        FASTEST(ours, triad(n, a, b, c, 1));
+#pragma omp target data use_device_ptr(a, b, c)
+        on_device.doubles_out = a, on_device.b = b, on_device.c = c;
+        FASTEST(twin, run_twin(TRIAD, &on_device, NULL, BLOCKS, THREADS));
+    }
+    printf("%.2f\n", twin / ours);
+    bool is_good = is_right(TRIAD, &d, NULL);
+    free_data(&d);
+    return !is_good;
+}
+
 enum { LAUNCHES = 200 };
 
 static int print_launch(void) {
@@ -93,6 +111,7 @@ static int print_memory(int teams) {
 int main(int count, char **words) {
     if (count != 2) return 2;
     if (!strcmp(words[1], "loops")) return print_loops();
+    if (!strcmp(words[1], "twin")) return print_twin();
     if (!strcmp(words[1], "launch")) return print_launch();
     return print_memory((int)strtol(words[1], NULL, 10));
 }
