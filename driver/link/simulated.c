@@ -64,8 +64,8 @@ void simulated_adapt_link(const struct program *program, struct step *link) {
                       arena_format(arena, "undefined symbol: %s", prefixes.items[i]));
     }
     if (phrases.count)
-        link->advice = (struct advice){
-            arena_join(arena, &phrases, "|"),
-            "the simulator has no textures, graphs, graphics, driver API or vendor's libraries; avoid such a "
-            "call, or build for a real GPU"};
+        link->advice = (struct advice){arena_join(arena, &phrases, "|"),
+                                       "the simulator has no textures, graphs, graphics, driver API or "
+                                       "vendor's libraries, and lacks some rare calls; avoid such a "
+                                       "call, or build for a real GPU"};
 }
