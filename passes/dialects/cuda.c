@@ -16,6 +16,7 @@ const char *cuda_advise_on_undefined(struct job *job, const char *symbol) {
 
 bool cuda_embed_source(struct assembly *assembly) {
     clang_register_first(&assembly->host, REGISTRATION_PRIORITY);
+    clang_ungroup_shadows(&assembly->host);
     return clang_manage_host_variables(&assembly->host) && fatbin_embed_source(assembly);
 }
 

@@ -8,11 +8,12 @@
 #undef __managed__
 #define __managed__ __attribute__((device, section(".offcc.managed")))
 
-/* passes/compat/clang/cuda/cluster_shapes.c does the rest. With no shape, the launch gives one. */
-#ifdef __CUDA_ARCH__
+/* passes/compat/clang/cuda/dropped_attributes.c does the rest. With no cluster's shape, the launch gives one.
+ */
 #undef __cluster_dims__
-#define __cluster_dims__(...) __VA_OPT__(__attribute__((annotate("offcc.cluster", __VA_ARGS__))))
-#endif
+#undef __maxnreg__
+#define __maxnreg__(count) __attribute__((annotate("offcc.nvvm.maxnreg", count)))
+#define __cluster_dims__(...) __VA_OPT__(__attribute__((annotate("offcc.nvvm.cluster_dim", __VA_ARGS__))))
 
 #ifdef __OFFCC_NVCC__
 /* The headers have no build number. __NVCC__ stays undefined, as libraries take it for nvcc's builtins. */

@@ -140,8 +140,8 @@ template <class __T> __OFFCC_BUILTIN __T __nv_atomic_load_n(const __T *__from, _
     return __scoped_atomic_load_n(__from, __order, __OFFCC_CLANGS_SCOPE);
 }
 
-template <class __T> __OFFCC_BUILTIN void __nv_atomic_store(__T *__to, __T *__value, __OFFCC_MANNER) {
-    __scoped_atomic_store(__to, __value, __order, __OFFCC_CLANGS_SCOPE);
+template <class __T> __OFFCC_BUILTIN void __nv_atomic_store(__T *__to, const __T *__value, __OFFCC_MANNER) {
+    __scoped_atomic_store(__to, const_cast<__T *>(__value), __order, __OFFCC_CLANGS_SCOPE);
 }
 
 template <class __T>

@@ -354,14 +354,14 @@ END
     grep -q '^@_ZL5scale = external' kinds-sm_80.clang.ll
 }
 
-@test "__cluster_dims__ reaches the PTX, though clang alone drops it" {
+@test "__cluster_dims__ and __maxnreg__ reach the PTX, though clang alone drops them" {
     cat >cluster.cu <<'END'
-template <int N> __global__ void __cluster_dims__(N, 2) shaped() {}
+template <int N> __global__ void __cluster_dims__(N, 2) __maxnreg__(10 * N) shaped() {}
 template __global__ void shaped<4>();
 __global__ void __attribute__((cluster_dims(3))) dropped() {}
 END
     offcc --offload-arch=sm_90 -c cluster.cu -save-temps
-    assert_equal "$(grep reqnctapercluster cluster-sm_90.ptx)" ".reqnctapercluster 4, 2"
+    assert_equal "$(grep 'reqnctapercluster\|maxnreg' cluster-sm_90.ptx | sort | xargs)" ".maxnreg 40 .reqnctapercluster 4, 2"
 }
 
 @test "-fopenacc leaves a CUDA source alone, but for a warning at any directive" {

@@ -109,6 +109,23 @@ END
     assert_contains "user.cu:5:" "total < limit"
 }
 
+@test "without -fgpu-rdc, each file has its own instance of a variable template" {
+    local name
+    for name in one two; do
+        cat >$name.cu <<END
+template <class T> __device__ T total = 3;
+static __global__ void add(int more) { total<int> += more; }
+int $name(int more) {
+    add<<<1, 1>>>(more);
+    return cudaMemcpyFromSymbol(&more, total<int>, sizeof more) ? 0 : more;
+}
+END
+    done
+    echo 'int one(int); int main() { return 10 * one(1) + two(2); }' >>two.cu
+    offcc --offload-arch=sim one.cu two.cu
+    run -45 ./a.out
+}
+
 @test "a program with no kernel gets the simulator's runtime too" {
     echo 'int cudaGetDeviceCount(int *); int main(void) { int count; return cudaGetDeviceCount(&count); }' >ask.c
     offcc --offload-arch=sim ask.c -lcudart -o ask

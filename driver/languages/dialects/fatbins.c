@@ -105,6 +105,8 @@ void fatbins_adapt_job(struct arena *arena, const struct gpu *gpu, string_list *
     /* A variable that one lane sets and then broadcasts is unset in the others. Were it undefined to pass
        that, the optimizer would have every lane do what the one should. */
     job_insert(arena, job, "-no-enable-noundef-analysis");
+    /* Likewise for a function that returns a value in only that lane. */
+    job_insert(arena, job, "-fno-strict-return");
 }
 
 /* clang has one job for the host, where we need a front end and a back end. */

@@ -30,8 +30,8 @@ void clang_drop_team_attributes(LLVMValueRef kernel);
 /* For the `opencl` pass. */
 void clang_inline_opencl_bodies(struct unit *device);
 
-/* The `clusters` and `statics` passes. */
-bool clang_shape_clusters(struct unit *device);
+/* The `attributes` and `statics` passes. */
+bool clang_restore_attributes(struct unit *device);
 bool clang_join_statics(struct unit *device);
 
 /* The `managed` pass, and the same for CUDA's host code. */
@@ -40,6 +40,7 @@ bool clang_manage_host_variables(struct unit *host);
 
 /* On CUDA's and HIP's host code. */
 void clang_register_first(struct unit *host, unsigned priority);
+void clang_ungroup_shadows(struct unit *host);
 
 /* Whether a global stands for a local in an `allocate` directive or clause. */
 bool clang_was_allocated_local(LLVMValueRef variable);

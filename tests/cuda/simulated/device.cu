@@ -89,6 +89,11 @@ __global__ void check_atomics() {
         EITHER(totals.counted.x == 200 && totals.counted.y == -400 && totals.last.x == -totals.last.y, true));
 }
 
+#pragma clang diagnostic ignored "-Wreturn-type"
+static __device__ int lead(int lane) {
+    if (lane == 0) return atomicAdd(&totals.tickets, LANES);
+}
+
 __global__ void lanes() {
     int lane = threadIdx.x % LANES;
     CHECK(WARP(__shfl, lane * 2, 3) == 6);
@@ -97,9 +102,9 @@ __global__ void lanes() {
     CHECK(WARP(__shfl_xor, (long long)lane << 40, 5) == (long long)(lane ^ 5) << 40);
     int first; // which only one lane sets
     if (lane == 0) first = atomicAdd(&totals.tickets, LANES);
-    first = WARP(__shfl, first, 0);
+    first = WARP(__shfl, first, 0) + WARP(__shfl, lead(lane), 0);
     __syncthreads();
-    CHECK(first % LANES == 0 && totals.tickets == 128);
+    CHECK(first % LANES == 0 && totals.tickets == 256);
     CHECK(WARP(__ballot, lane % 2) == ALL / 3 * 2);
     int any = WARP(__any, lane == 7), all = WARP(__all, lane != 7);
     CHECK(any && !all);
@@ -200,6 +205,10 @@ __global__ void arithmetic() {
     CHECK(__nv_bswap32(word) == 0x3012f000 && __nv_bswap16(word) == 0x3012);
     CHECK(__isConstant(hidden(table + 1)) && !__isGlobal(hidden(table + 1)) &&
           !__isConstant(hidden(&totals)));
+    float *single = hidden(&totals.single);
+    *single = 1;
+    *(int *)hidden(single) = 0x40a00000;
+    CHECK(*single == 5);
     pair = {b, a};
     CHECK(__high2float(pair) == 1.5F);
     pair = {};
