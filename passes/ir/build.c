@@ -292,3 +292,13 @@ void ir_copy_attributes(struct unit *unit, LLVMValueRef from, LLVMValueRef to, L
     for (unsigned i = 0; i < count; i++)
         (is_call ? LLVMAddCallSiteAttribute : LLVMAddAttributeAtIndex)(to, index, all[i]);
 }
+
+void ir_mark(const struct unit *unit, LLVMValueRef instruction, const char *key) {
+    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(unit->context, key, (unsigned)strlen(key)),
+                    LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, NULL, 0)));
+}
+
+bool ir_is_marked(const struct unit *unit, LLVMValueRef instruction, const char *key) {
+    return LLVMGetMetadata(instruction,
+                           LLVMGetMDKindIDInContext(unit->context, key, (unsigned)strlen(key))) != NULL;
+}

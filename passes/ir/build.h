@@ -79,4 +79,8 @@ void ir_delete_unreachable_blocks(struct unit *unit, LLVMValueRef function);
 /* Those at one index, from a function to a function or from a call to a call. */
 void ir_copy_attributes(struct unit *unit, LLVMValueRef from, LLVMValueRef to, LLVMAttributeIndex index);
 
+/* Empty metadata on an instruction. The optimizer may drop it. */
+void ir_mark(const struct unit *unit, LLVMValueRef instruction, const char *key);
+bool ir_is_marked(const struct unit *unit, LLVMValueRef instruction, const char *key);
+
 #endif

@@ -1,5 +1,6 @@
 /* Loads, stores, atomics and fences. All of a simulator's spaces share the host's addresses. */
 #include "passes/ptx/instruction.h"
+#include "passes/ptx/ptx.h"
 
 #define CACHE_HINTS                                                                                          \
     "ca cs lu wb nc L1::evict_normal L1::evict_unchanged L1::evict_first L1::evict_last L1::no_allocate "    \
@@ -228,7 +229,9 @@ static void copy_in_bulk(struct ptx *at) {
     at->has_failed |= !ptx_is_shared(at);
     ignore_hints(at);
     LLVMValueRef size = ptx_input(at, 2, PTX_WORD), to = ptx_address(at, 0, !goes_out);
-    LLVMBuildMemCpy(at->builder, to, 1, ptx_address(at, 1, goes_out || !has_global), 1, size);
+    LLVMValueRef from = ptx_address(at, 1, goes_out || !has_global);
+    LLVMValueRef copy = LLVMBuildMemCpy(at->builder, to, SIM_MOST_ALIGNMENT, from, SIM_MOST_ALIGNMENT, size);
+    if (has_global && !goes_out) ir_mark(at->device, copy, PTX_READS_AHEAD);
     if (counts) ptx_count_at_barrier(at, ptx_address(at, 3, true), ptx_like(size, 0), size);
 }
 
@@ -257,7 +260,10 @@ static void copy(struct ptx *at) {
         read = SELECT(ptx_input(at, 3, PTX_PREDICATE), ptx_like(size, 0), size);
     else if (count > 3)
         read = ptx_input(at, 3, PTX_WORD);
-    LLVMBuildMemCpy(at->builder, to, 1, ptx_address(at, 1, false), 1, read);
+    uint64_t alignment; /* which is the size, unless that is an operand of the statement */
+    if (!ptx_evaluate(ptx_operand(at, 2), &alignment) || (alignment != 8 && alignment != 16)) alignment = 4;
+    LLVMBuildMemCpy(at->builder, to, (unsigned)alignment, ptx_address(at, 1, false), (unsigned)alignment,
+                    read);
     if (read == size) return;
     LLVMBuildMemSet(at->builder, LLVMBuildGEP2(at->builder, at->device->i8, to, &read, 1, ""),
                     LLVMConstNull(at->device->i8), BINARY(Sub, size, read), 1);

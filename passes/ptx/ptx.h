@@ -10,4 +10,8 @@ void ptx_translate(struct unit *device);
 /* For a call of assembly that was left: a phrase that names what could not be translated. */
 const char *ptx_explain(struct unit *device, LLVMValueRef call);
 
+/* Metadata on a copy that may take more than its thread will use. CUB rounds its bulk copies outwards, into
+   elements that another team is writing. */
+#define PTX_READS_AHEAD "offcc.ahead"
+
 #endif

@@ -56,10 +56,11 @@ enum sim_manner {
     SIM_VALUE_IS_BYTES = SIM_ATOMIC << 5,
     SIM_VALUE_IS_SOURCE = SIM_ATOMIC << 6, /* the address of bytes that the write does not change */
     SIM_VALUE_IS_FILL = SIM_ATOMIC << 7,
-    SIM_ONLY_MOVES = SIM_ATOMIC << 8, /* what it reads is only stored again, and so may be padding */
-    SIM_GIVES_UP = SIM_ATOMIC << 9,   /* the host frees the object at this address */
+    SIM_ONLY_MOVES = SIM_ATOMIC << 8,   /* what it reads is only stored again, and so may be padding */
+    SIM_GIVES_UP = SIM_ATOMIC << 9,     /* the host frees the object at this address */
+    SIM_READS_AHEAD = SIM_ATOMIC << 10, /* of what the thread will use, and so is no race */
     /* Three bits count the low bits of the address that the GPU needs to be zero. */
-    SIM_ALIGNMENT = SIM_ATOMIC << 10,
+    SIM_ALIGNMENT = SIM_ATOMIC << 11,
 };
 
 enum { SIM_MOST_ALIGNMENT = 16 };

@@ -38,12 +38,10 @@ struct sharing {
     struct map usages; /* of the marked slots */
 };
 
-static unsigned mark_kind(struct unit *device) {
-    return LLVMGetMDKindIDInContext(device->context, "offcc.shared", strlen("offcc.shared"));
-}
+#define SHARED_MARK "offcc.shared"
 
 bool sharing_is_marked(struct unit *device, LLVMValueRef slot) {
-    return LLVMIsAAllocaInst(slot) && LLVMGetMetadata(slot, mark_kind(device));
+    return LLVMIsAAllocaInst(slot) && ir_is_marked(device, slot, SHARED_MARK);
 }
 
 unsigned sharing_alignment(LLVMValueRef allocation) {
@@ -128,7 +126,6 @@ static void copy_parameters(struct sharing *sharing, LLVMValueRef function) {
 static void mark_slots(struct sharing *sharing) {
     struct unit *device = sharing->device;
     struct functions functions = may_start_regions(sharing);
-    LLVMValueRef mark = LLVMMetadataAsValue(device->context, LLVMMDNodeInContext2(device->context, NULL, 0));
     FOR_EACH_ITEM (function, functions.list)
         copy_parameters(sharing, function);
     FOR_EACH_ITEM (function, functions.list)
@@ -136,7 +133,7 @@ static void mark_slots(struct sharing *sharing) {
             if (!LLVMIsAAllocaInst(slot)) continue;
             struct usage usage = flow_of(&sharing->holder_blocks, slot);
             if (!is_seen_by_region(&usage)) continue;
-            LLVMSetMetadata(slot, mark_kind(device), mark);
+            ir_mark(device, slot, SHARED_MARK);
             map_set(&device->arena, &sharing->usages, slot,
                     memcpy(arena_alloc(&device->arena, sizeof usage), &usage, sizeof usage));
         }

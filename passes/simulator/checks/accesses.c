@@ -4,6 +4,7 @@
    none of those is a guess. */
 #include "config/base/text.h"
 #include "passes/image/dialect.h"
+#include "passes/ptx/ptx.h"
 #include "passes/simulator/rewrite.h"
 #include "runtime/simulator/image.h"
 
@@ -238,7 +239,9 @@ static void check_instruction(struct checking *checking, LLVMValueRef access) {
         check_fence(checking->device, access);
     } else if (LLVMIsAMemIntrinsic(access)) {
         if (!LLVMIsAMemSetInst(access))
-            check_bytes(checking, 1, LLVMGetOperand(access, 2), SIM_READ | SIM_ONLY_MOVES);
+            check_bytes(checking, 1, LLVMGetOperand(access, 2),
+                        SIM_READ | SIM_ONLY_MOVES |
+                            (ir_is_marked(checking->device, access, PTX_READS_AHEAD) ? SIM_READS_AHEAD : 0));
         check_bytes(checking, 0, LLVMGetOperand(access, 2), SIM_WRITE);
     } else if (LLVMIsACallInst(access)) {
         check_copied_arguments(checking, access);

@@ -64,7 +64,9 @@ int main() {
     CHECK(values[12345] == 12346 && thrust::reduce(values.begin(), values.end()) == 20001 * 10000);
     use_barrier<<<1, 64>>>(values.data().get());
     thrust::device_vector<int> threes(values.size(), 3);
-    thrust::transform(values.begin(), values.end(), threes.begin(), values.begin(), thrust::divides<int>());
+    thrust::transform(values.begin() + 1, values.end(), threes.begin(), values.begin() + 1,
+                      thrust::divides<int>());
+    values[0] = 0;
     CHECK(thrust::unique(values.begin(), values.end()) - values.begin() == 6667 && values[6000] == 6000);
     return finish();
 }

@@ -25,11 +25,10 @@ static void add_fences(struct unit *device, LLVMValueRef update) {
 
 bool gpu_fence_atomic_updates(struct job *job) {
     struct unit *device = &job->unit;
-    unsigned unordered = LLVMGetMDKindIDInContext(device->context, UNORDERED_MARK, sizeof UNORDERED_MARK - 1);
     FOR_EACH_FUNCTION (function, device->module)
         FOR_EACH_INSTRUCTION (each, function)
             if (LLVMIsAAtomicRMWInst(each) && LLVMGetOrdering(each) > LLVMAtomicOrderingMonotonic &&
-                !LLVMIsAtomicSingleThread(each) && !LLVMGetMetadata(each, unordered))
+                !LLVMIsAtomicSingleThread(each) && !ir_is_marked(device, each, UNORDERED_MARK))
                 add_fences(device, each);
     return true;
 }

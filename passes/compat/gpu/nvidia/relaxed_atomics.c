@@ -20,15 +20,13 @@ static bool is_clangs_atomic(LLVMValueRef function) {
 
 bool gpu_relax_cudas_atomics(struct job *job) {
     struct unit *device = &job->unit;
-    unsigned unordered = LLVMGetMDKindIDInContext(device->context, UNORDERED_MARK, sizeof UNORDERED_MARK - 1);
-    LLVMValueRef mark = LLVMMetadataAsValue(device->context, LLVMMDNodeInContext2(device->context, NULL, 0));
     value_list functions = ir_definitions(device);
     FOR_EACH_ITEM (function, functions) {
         if (!is_clangs_atomic(function)) continue;
         FOR_EACH_INSTRUCTION (each, function) {
             if (LLVMIsAAtomicRMWInst(each)) {
                 LLVMSetOrdering(each, LLVMAtomicOrderingAcquire);
-                LLVMSetMetadata(each, unordered, mark);
+                ir_mark(device, each, UNORDERED_MARK);
             }
             if (!LLVMIsAAtomicCmpXchgInst(each)) continue;
             LLVMSetCmpXchgSuccessOrdering(each, LLVMAtomicOrderingAcquire);

@@ -183,7 +183,7 @@ static void check_access(const struct access *access) {
         if (size == 8 && record_first_access(access, 8, PLANE_WRITE)) return;
         if (size == 4 && record_first_access(access, 4, PLANE_WRITE)) return;
     }
-    check_any_access(access);
+    if (!(access->manner & SIM_READS_AHEAD)) check_any_access(access);
 }
 
 static bool was_built_for_it(const struct sim_about *kernel) {
