@@ -79,6 +79,7 @@ static struct step *plan(struct compilation *compilation) {
             add_attribute(compilation->arena, job, OPENCL_UNSAFE_MATH);
         if (!words_contain(job, "-cl-fp32-correctly-rounded-divide-sqrt"))
             add_attribute(compilation->arena, job, OPENCL_ROUGH_SQRT);
+        job_allow_unset_values(compilation->arena, job);
         if (family->adapt_opencl_job)
             family->adapt_opencl_job(compilation->tools, &compilation->source->flags, job);
     }

@@ -94,3 +94,8 @@ char job_optimization(const string_list *words, char otherwise) {
     }
     return otherwise;
 }
+
+void job_allow_unset_values(struct arena *arena, string_list *job) {
+    job_insert(arena, job, "-no-enable-noundef-analysis");
+    job_insert(arena, job, "-fno-strict-return");
+}

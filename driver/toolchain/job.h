@@ -39,4 +39,8 @@ const char *job_joined_value(const string_list *job, const char *prefix);
 /* The level that the last -O option gives, as one of "0123sz"; or `otherwise`. */
 char job_optimization(const string_list *words, char otherwise);
 
+/* A value that one lane sets or returns, and then broadcasts, is unset in the others. Were that undefined,
+   the optimizer would have every lane do what the one should. */
+void job_allow_unset_values(struct arena *arena, string_list *job);
+
 #endif

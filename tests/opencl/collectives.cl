@@ -44,6 +44,15 @@ kernel void sub_groups(global struct result *result) {
     CHECK(get_num_sub_groups() == (group_size() + LANES - 1) / LANES);
     CHECK(get_enqueued_num_sub_groups() == get_num_sub_groups());
     CHECK_TYPES(sub_group, first, end)
+
+    local int leaders;
+    int ticket; /* which only one lane sets */
+    if (rank == 0) leaders = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (rank == first) ticket = atomic_inc(&leaders);
+    CHECK(sub_group_broadcast(ticket, 0) < get_num_sub_groups());
+    barrier(CLK_LOCAL_MEM_FENCE);
+    CHECK(leaders == get_num_sub_groups());
 }
 
 kernel void work_groups(global struct result *result) {

@@ -102,11 +102,7 @@ void fatbins_adapt_job(struct arena *arena, const struct gpu *gpu, string_list *
     if (!words_contain(job, "-fcuda-is-device")) return;
     /* On a device `new` cannot throw, and gives null. clang would drop the program's test of that. */
     job_insert(arena, job, "-fcheck-new");
-    /* A variable that one lane sets and then broadcasts is unset in the others. Were it undefined to pass
-       that, the optimizer would have every lane do what the one should. */
-    job_insert(arena, job, "-no-enable-noundef-analysis");
-    /* Likewise for a function that returns a value in only that lane. */
-    job_insert(arena, job, "-fno-strict-return");
+    job_allow_unset_values(arena, job);
 }
 
 /* clang has one job for the host, where we need a front end and a back end. */
