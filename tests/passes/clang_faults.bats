@@ -30,6 +30,17 @@ END
     assert_contains "@own = internal global i32 poison"
 }
 
+@test "section_alignments.c: a section is taken to be aligned as its array is" {
+    emits sm_90 <<'END'
+void f() {
+    alignas(16) float cells[64];
+#pragma omp target map(cells[1:40])
+    cells[4] = 1;
+}
+END
+    assert_matches 'store float 1[^\n]*, align 16'
+}
+
 @test "combiner_lengths.c: a combiner uses its parent's length" {
     emits gfx90a <<'END'
 void f(int n, double *x) {

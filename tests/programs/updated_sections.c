@@ -67,7 +67,21 @@ static void to_the_device(int two) {
     CHECK_BLOCK((1, 1, 1), (0, 2, 3), (2, 2, 1));
 }
 
+static void off_alignment(void) {
+    CASE("a section that starts off its array's alignment");
+    _Alignas(16) float cells[64] = {0};
+    _Alignas(16) char text[64] = {0};
+#pragma omp target map(cells[1 : 40], text[3 : 40])
+    {
+        cells[4] = 4, cells[5] = 5, cells[6] = 6, cells[7] = 7;
+        memcpy(&text[16], "fifteen letters", 16);
+    }
+    CHECK_EACH(8, cells[at], at < 4 ? 0 : at);
+    CHECK_EACH(16, text[16 + at], "fifteen letters"[at]);
+}
+
 int main(void) {
+    off_alignment();
     for (size_t i = 0; i < sizeof all / sizeof(int); i++)
         memcpy((char *)&all + i * sizeof(int), &(int){1}, sizeof(int));
 #pragma omp target data map(to : all)

@@ -10,7 +10,7 @@ static bool (*const remedies[])(struct unit *device) = {
     clang_mend_array_pointers,      clang_mend_constant_tables,    clang_mend_debug_arguments,
     clang_mend_alignments,          clang_mend_conditional_values, clang_mend_reduced_objects,
     clang_mend_restricted_captures, clang_mend_simd_accesses,      clang_mend_failed_allocations,
-    clang_mend_unordered_copies,
+    clang_mend_section_alignments,  clang_mend_unordered_copies,
 };
 
 bool clang_mend(struct unit *device) {

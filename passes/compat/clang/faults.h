@@ -16,6 +16,7 @@ bool clang_mend_failed_allocations(struct unit *device);
 bool clang_mend_unordered_copies(struct unit *device);
 bool clang_mend_debug_arguments(struct unit *device);
 bool clang_mend_restricted_captures(struct unit *device);
+bool clang_mend_section_alignments(struct unit *device);
 bool clang_mend_simd_accesses(struct unit *device);
 
 /* The end of the `launch` pass. */
