@@ -293,6 +293,15 @@ void ir_copy_attributes(struct unit *unit, LLVMValueRef from, LLVMValueRef to, L
         (is_call ? LLVMAddCallSiteAttribute : LLVMAddAttributeAtIndex)(to, index, all[i]);
 }
 
+LLVMValueRef ir_saturate(struct unit *unit, LLVMValueRef real, LLVMTypeRef type, bool is_signed) {
+    const char *name = is_signed ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
+    LLVMTypeRef types[] = {type, LLVMTypeOf(real)};
+    return ir_call(unit,
+                   LLVMGetIntrinsicDeclaration(unit->module, LLVMLookupIntrinsicID(name, strlen(name)), types,
+                                               COUNT_OF(types)),
+                   &real, 1);
+}
+
 void ir_mark(const struct unit *unit, LLVMValueRef instruction, const char *key) {
     LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(unit->context, key, (unsigned)strlen(key)),
                     LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, NULL, 0)));

@@ -79,6 +79,9 @@ void ir_delete_unreachable_blocks(struct unit *unit, LLVMValueRef function);
 /* Those at one index, from a function to a function or from a call to a call. */
 void ir_copy_attributes(struct unit *unit, LLVMValueRef from, LLVMValueRef to, LLVMAttributeIndex index);
 
+/* Converts a real to the nearest end of an integer type's range if it lies outside, and a NaN to zero. */
+LLVMValueRef ir_saturate(struct unit *unit, LLVMValueRef real, LLVMTypeRef type, bool is_signed);
+
 /* Empty metadata on an instruction. The optimizer may drop it. */
 void ir_mark(const struct unit *unit, LLVMValueRef instruction, const char *key);
 bool ir_is_marked(const struct unit *unit, LLVMValueRef instruction, const char *key);

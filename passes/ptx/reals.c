@@ -1,6 +1,7 @@
 /* Arithmetic on reals, and conversions. f16 and bf16 are worked on as doubles, and rounded once at the end.
    An approximate instruction gets the exact result. */
 #include "passes/ptx/instruction.h"
+#include "passes/ptx/ptx.h"
 
 #define ROUNDINGS "rn rz rm rp" /* in the order of enum sim_rounding */
 
@@ -158,6 +159,16 @@ static LLVMValueRef convert_integer(struct ptx *at, LLVMValueRef value, struct p
     return ptx_resize(at, value, to.bits, false);
 }
 
+LLVMValueRef ptx_convert_to_integer(struct unit *device, LLVMValueRef real, LLVMTypeRef type, bool is_signed,
+                                    bool was_double) {
+    LLVMValueRef result = ir_saturate(device, real, type, is_signed);
+    unsigned bits = LLVMGetIntTypeWidth(type);
+    /* A NaN gives zero, or just the highest bit if either side has 64. */
+    if (bits != 64 && !was_double) return result;
+    return LLVMBuildSelect(device->builder, LLVMBuildFCmp(device->builder, LLVMRealUNO, real, real, ""),
+                           ptx_like(result, (uint64_t)1 << (bits - 1)), result, "");
+}
+
 static LLVMValueRef convert_real(struct ptx *at, LLVMValueRef value, struct ptx_type to) {
     static const char *const to_whole[] = {"llvm.roundeven", "llvm.trunc", "llvm.floor", "llvm.ceil"};
     int whole = ptx_choose(at, "rni rzi rmi rpi", -1);
@@ -166,15 +177,8 @@ static LLVMValueRef convert_real(struct ptx *at, LLVMValueRef value, struct ptx_
         return ptx_real_to(at, value, to, (enum sim_rounding)ptx_choose(at, ROUNDINGS, SIM_TO_NEAREST));
 
     ptx_has(at, "sat"); /* it always does */
-    const char *name = to.kind == 's' ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
-    LLVMTypeRef types[] = {ptx_integer(at, to.bits), LLVMTypeOf(value)};
-    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
-        at->device->module, LLVMLookupIntrinsicID(name, strlen(name)), types, COUNT_OF(types));
-    LLVMValueRef result = ir_call(at->device, function, &value, 1);
-    /* A NaN gives zero, or just the highest bit if either side has 64. */
-    if (to.bits != 64 && at->type.bits != 64) return result;
-    return SELECT(LLVMBuildFCmp(at->builder, LLVMRealUNO, value, value, ""),
-                  ptx_like(result, (uint64_t)1 << (to.bits - 1)), result);
+    return ptx_convert_to_integer(at->device, value, ptx_integer(at, to.bits), to.kind == 's',
+                                  at->type.bits == 64);
 }
 
 static LLVMValueRef convert_operand(struct ptx *at, size_t index, struct ptx_type to) {

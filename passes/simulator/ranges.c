@@ -3,29 +3,20 @@
        (unsigned)-5.0f      Both vendors clamp a real to the integer's range.
        (1u << 32) - 1       NVIDIA's shifts by the width or more lose all bits. AMD's wrap, as the host's do.
  */
+#include "passes/ptx/ptx.h"
 #include "passes/simulator/rewrite.h"
-
-#include <string.h>
 
 static unsigned bits_of(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
 }
 
 static LLVMValueRef clamp_conversion(struct unit *device, LLVMValueRef conversion) {
-    const char *name = LLVMIsAFPToSIInst(conversion) ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
     LLVMValueRef real = LLVMGetOperand(conversion, 0);
-    LLVMTypeRef types[] = {LLVMTypeOf(conversion), LLVMTypeOf(real)};
-    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
-        device->module, LLVMLookupIntrinsicID(name, strlen(name)), types, COUNT_OF(types));
-    LLVMValueRef clamped = ir_call(device, function, &real, 1);
-    /* A NaN gives zero, but on NVIDIA just the highest bit if either side has 64. */
-    unsigned bits = LLVMGetIntTypeWidth(types[0]);
-    if (device->gpu->vendor != VENDOR_NVIDIA ||
-        (bits != 64 && LLVMGetTypeKind(types[1]) != LLVMDoubleTypeKind))
-        return clamped;
-    return LLVMBuildSelect(device->builder, LLVMBuildFCmp(device->builder, LLVMRealUNO, real, real, ""),
-                           LLVMConstInt(types[0], bits == 64 ? UINT64_C(1) << 63 : UINT64_C(1) << 31, false),
-                           clamped, "");
+    bool is_signed = LLVMIsAFPToSIInst(conversion);
+    if (device->gpu->vendor != VENDOR_NVIDIA)
+        return ir_saturate(device, real, LLVMTypeOf(conversion), is_signed);
+    return ptx_convert_to_integer(device, real, LLVMTypeOf(conversion), is_signed,
+                                  LLVMGetTypeKind(LLVMTypeOf(real)) == LLVMDoubleTypeKind);
 }
 
 static LLVMValueRef clamp_shift(struct unit *device, LLVMValueRef shift) {

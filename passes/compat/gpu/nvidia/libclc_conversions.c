@@ -8,16 +8,6 @@
 #include "passes/image/dialect.h"
 #include "passes/ir/build.h"
 
-static void saturate(struct unit *device, LLVMValueRef conversion) {
-    static const char name[] = "llvm.fptosi.sat";
-    LLVMValueRef real = LLVMGetOperand(conversion, 0);
-    LLVMTypeRef types[] = {LLVMTypeOf(conversion), LLVMTypeOf(real)};
-    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
-        device->module, LLVMLookupIntrinsicID(name, strlen(name)), types, COUNT_OF(types));
-    ir_build_before(device, conversion);
-    ir_replace(conversion, ir_call(device, function, &real, 1));
-}
-
 /* The convert_ builtins promise nothing out of range, or else test for it. */
 static bool may_be_math(LLVMValueRef function) {
     return text_after(symbol_name(function), "_Z") && !strstr(symbol_name(function), "convert_");
@@ -32,7 +22,9 @@ bool gpu_saturate_libclc_conversions(struct job *job) {
         FOR_EACH_INSTRUCTION (each, function)
             if (LLVMIsAFPToSIInst(each)) LIST_PUSH(&device->arena, &conversions, each);
     }
-    FOR_EACH_ITEM (each, conversions)
-        saturate(device, each);
+    FOR_EACH_ITEM (each, conversions) {
+        ir_build_before(device, each);
+        ir_replace(each, ir_saturate(device, LLVMGetOperand(each, 0), LLVMTypeOf(each), true));
+    }
     return true;
 }
