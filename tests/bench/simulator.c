@@ -1,7 +1,8 @@
 /* The simulator's costs. With the argument `loops` it prints, for 2^24 elements, the time of triad and of dot
    over the serial loops', its peak memory in KiB, and the KiB that it maps. With `twin` it prints the time of
-   CUDA's triad over that one's. With `launch` it prints the microseconds of a dot product of 2^10 elements.
-   With a number it prints its peak memory after a launch of so many teams. */
+   CUDA's triad over that one's, at its fastest and its slowest count of blocks. With `launch` it prints the
+   microseconds of a dot product of 2^10 elements. With a number it prints its peak memory after a launch of
+   so many teams. */
 #include "answers.h"
 
 #include <math.h>
@@ -65,18 +66,23 @@ static int print_loops(void) {
 }
 
 static int print_twin(void) {
-    enum { BLOCKS = 4096, THREADS = 128 };
+    enum { FEWEST_BLOCKS = 64, THREADS = 128 };
     struct data d = make_data(24), on_device = d;
-    double *a = d.doubles_out, *b = d.b, *c = d.c, ours = INFINITY, twin = INFINITY;
+    double *a = d.doubles_out, *b = d.b, *c = d.c, ours = INFINITY, best = INFINITY, worst = 0;
     int n = d.n;
 #pragma omp target data map(to : b[0 : n], c[0 : n]) map(from : a[0 : n])
     {
         FASTEST(ours, triad(n, a, b, c, 1));
 #pragma omp target data use_device_ptr(a, b, c)
         on_device.doubles_out = a, on_device.b = b, on_device.c = c;
-        FASTEST(twin, run_twin(TRIAD, &on_device, NULL, BLOCKS, THREADS));
+        for (int blocks = FEWEST_BLOCKS; blocks <= n / THREADS; blocks *= 2) {
+            double twin = INFINITY;
+            FASTEST(twin, run_twin(TRIAD, &on_device, NULL, blocks, THREADS));
+            best = fmin(best, twin);
+            worst = fmax(worst, twin);
+        }
     }
-    printf("%.2f\n", twin / ours);
+    printf("%.2f %.2f\n", best / ours, worst / ours);
     bool is_good = is_right(TRIAD, &d, NULL);
     free_data(&d);
     return !is_good;

@@ -97,6 +97,17 @@ static uint32_t manner_of_alignment(const struct unit *device, LLVMValueRef acce
     return SIM_ALIGNMENT * (uint32_t)__builtin_ctzll(bytes | SIM_MOST_ALIGNMENT);
 }
 
+/* Whether these bits of an address stay the same throughout a launch. The simulator sees a site's first
+ * access, so the others then need no test. */
+static bool has_steady_bits(struct unit *device, LLVMValueRef address, uint32_t bits) {
+    for (address = ir_strip(address); ir_opcode(address) == LLVMGetElementPtr;
+         address = ir_strip(LLVMGetOperand(address, 0)))
+        if (LLVMGetNumOperands(address) != 2 ||
+            LLVMABISizeOfType(device->layout, LLVMGetGEPSourceElementType(address)) & bits)
+            return false;
+    return LLVMIsAArgument(address) && symbol_is_kernel(LLVMGetParamParent(address));
+}
+
 static void check_bytes(struct checking *checking, unsigned operand, LLVMValueRef size, uint32_t manner) {
     struct unit *device = checking->device;
     LLVMValueRef access = checking->access, address = LLVMGetOperand(access, operand);
@@ -120,14 +131,20 @@ static void check_bytes(struct checking *checking, unsigned operand, LLVMValueRe
 
     if (LLVMIsAStoreInst(access) && follows_read_ahead(access, root)) manner |= SIM_ALSO_READS;
     if (!is_within) manner |= manner_of_alignment(device, access, operand);
+    uint32_t low_bits = sim_alignment_of(manner) - 1;
+    if (has_steady_bits(device, LLVMGetOperand(access, operand), low_bits)) low_bits = 0;
     struct written written = {0, ir_i64(device, 0)};
     if (manner & SIM_WRITE && !(manner & SIM_ATOMIC)) written = describe_written(device, access);
-    LLVMValueRef arguments[] = {address, size, ir_i32(device, site | manner | written.manner),
-                                sim_place(device, access, root.pointer), written.value};
+    LLVMValueRef arguments[] = {address,
+                                size,
+                                ir_i32(device, site | manner | written.manner),
+                                sim_place(device, access, root.pointer),
+                                written.value,
+                                ir_i64(device, low_bits)};
     if (checking->quick_check && LLVMIsAConstant(size) && !(manner & SIM_ATOMIC))
         ir_call(device, checking->quick_check, arguments, COUNT_OF(arguments));
     else
-        ir_call_runtime(device, ACCESS_CALL, device->void_type, arguments, COUNT_OF(arguments));
+        ir_call_runtime(device, ACCESS_CALL, device->void_type, arguments, COUNT_OF(arguments) - 1);
     if (manner & SIM_ATOMIC && !LLVMIsAStoreInst(access)) {
         ir_build_before(device, LLVMGetNextInstruction(access));
         sim_call(device, device->void_type, SIM_ATOMIC_DONE, NULL);
@@ -267,10 +284,11 @@ static LLVMValueRef ends_turn(struct unit *device) {
 }
 
 /* A function to be inlined, which calls the simulator only if the access leaves its site's bounds, is
-   misaligned or ends a turn. With a call for each access, a triad takes 3 times as long as with no check. */
+   misaligned or ends a turn. Its last parameter has the bits of the address to test, and the others are the
+   simulator's. With a call for each access, a triad takes 3 times as long as with no check. */
 static LLVMValueRef build_quick_check(struct unit *device) {
     LLVMBuilderRef builder = device->builder;
-    LLVMTypeRef parameters[] = {device->ptr, device->i64, device->i32, device->ptr, device->i64};
+    LLVMTypeRef parameters[] = {device->ptr, device->i64, device->i32, device->ptr, device->i64, device->i64};
     LLVMValueRef arguments[COUNT_OF(parameters)];
     LLVMValueRef function = sim_build_function(
         device, QUICK_CHECK, LLVMFunctionType(device->void_type, parameters, COUNT_OF(parameters), false));
@@ -283,24 +301,15 @@ static LLVMValueRef build_quick_check(struct unit *device) {
     LLVMValueRef end = LLVMBuildAdd(builder, start, arguments[1], "");
     LLVMValueRef is_outside = LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntULT, start, least, ""),
                                           LLVMBuildICmp(builder, LLVMIntUGT, end, most, ""), "");
-    LLVMValueRef low_bits =
-        LLVMBuildURem(builder, LLVMBuildUDiv(builder, arguments[2], ir_i32(device, SIM_ALIGNMENT), ""),
-                      ir_i32(device, 8), "");
-    LLVMValueRef alignment =
-        LLVMBuildShl(builder, ir_i64(device, 1), ir_convert(device, low_bits, device->i64), "");
-    is_outside = LLVMBuildOr(
-        builder, is_outside,
-        LLVMBuildIsNotNull(
-            builder,
-            LLVMBuildAnd(builder, start, LLVMBuildSub(builder, alignment, ir_i64(device, 1), ""), ""), ""),
-        "");
+    LLVMValueRef low_bits = LLVMBuildAnd(builder, start, arguments[5], "");
+    is_outside = LLVMBuildOr(builder, is_outside, LLVMBuildIsNotNull(builder, low_bits, ""), "");
     LLVMBasicBlockRef ask = ir_add_block(device, function, "ask"),
                       done = ir_add_block(device, function, "done");
     LLVMBuildCondBr(builder, LLVMBuildOr(builder, is_outside, ends_turn(device), ""), ask, done);
 
     ir_build_at_end(device, ask);
     LLVMValueRef call =
-        ir_call_runtime(device, ACCESS_CALL, device->void_type, arguments, COUNT_OF(arguments));
+        ir_call_runtime(device, ACCESS_CALL, device->void_type, arguments, COUNT_OF(arguments) - 1);
     ir_add_kind(device, call, FUNCTION_INDEX, "cold", 0);
     LLVMBuildBr(builder, done);
     ir_build_at_end(device, done);

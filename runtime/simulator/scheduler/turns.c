@@ -120,7 +120,10 @@ static inline uint32_t choose(struct team *team) {
 /* Ends the running thread, and chooses the next unless that was the last. */
 static inline uint32_t leave(struct team *team) {
     team->live--;
-    if (team->launch->forgives_exits) exchanges_note_exit(team);
+    if (team->launch->forgives_exits) {
+        team->gone[running_rank() >> lowest(team->lanes)] |= bit(lane_of(team, running_rank()));
+        if (team->open_exchanges) exchanges_note_exit(team);
+    }
     if (team->at_barrier.count | team->at_rendezvous.count) waits_note_exit(team);
     return team->live ? choose(team) : 0;
 }

@@ -144,8 +144,6 @@ static inline __attribute__((always_inline)) uint64_t take_part(struct team *tea
 
 void exchanges_note_exit(struct team *team) {
     uint32_t rank = running_rank(), lane = lane_of(team, rank), warp = rank >> lowest(team->lanes);
-    team->gone[warp] |= bit(lane);
-    if (!team->open_exchanges) return;
     for (struct group *group = team->groups[warp]; group; group = group->next) {
         if (!(group->mask & bit(lane))) continue;
         for (uint8_t call = group->calls[lane]; call != group->opened; call++) {
