@@ -30,8 +30,7 @@ static bool add_toolkit_headers(const struct compilation *compilation, const cha
 static bool ask_jobs(struct compilation *compilation, job_list *jobs) {
     string_list flags = fatbins_flags(compilation);
     const char *root = library_cuda_root(compilation->tools);
-    /* Kernels read memory as any type, since nvcc draws no conclusions from types. The user's options follow.
-     */
+    /* Kernels read memory as any type, since nvcc concludes nothing from types. The user's options follow. */
     WORDS_ADD(compilation->arena, &flags, "-Xarch_device", "-fno-strict-aliasing");
     if (root)
         WORDS_ADD(compilation->arena, &flags, arena_format(compilation->arena, "--cuda-path=%s", root),

@@ -3,11 +3,11 @@
 
        struct Table { Table() { fill<<<1, 1>>>(); } } table;
 
-       @llvm.global_ctors = [{ i32 65535, ptr @_GLOBAL__sub_I_table.cu }, { i32 65535, ptr @__cuda_module_ctor
-   }]
+       @llvm.global_ctors = [{ i32 65535, ptr @_GLOBAL__sub_I_table.cu },
+                             { i32 65535, ptr @__cuda_module_ctor }]
 
-   The second gets the priority of all our registrations. Being undone last, it also outlasts the destructors.
- */
+   The second gets the priority of all our registrations. Being undone last, it also outlasts the
+   destructors. */
 #include "config/base/text.h"
 #include "passes/compat/clang/faults.h"
 
