@@ -9,7 +9,7 @@
 
 const char *cuda_advise_on_undefined(struct job *job, const char *symbol) {
     (void)job;
-    if (text_after(symbol, "__cudaCDP") || text_after(symbol, "cuda"))
+    if (text_after(symbol, "__cudaCDP"))
         return "a kernel cannot launch kernels or call CUDA's runtime; do that on the host";
     return "define it as __device__, and if that is in another file, compile both with -fgpu-rdc";
 }
