@@ -86,15 +86,16 @@ static bool follows_read_ahead(LLVMValueRef store, struct sim_root root) {
     return false;
 }
 
+static uint64_t stated_alignment(LLVMValueRef access, unsigned operand) {
+    if (!LLVMIsACallInst(access)) return LLVMGetAlignment(access);
+    LLVMAttributeRef stated = ir_argument_attribute(access, operand, "align");
+    return stated ? LLVMGetEnumAttributeValue(stated) : 1;
+}
+
 /* AMD's GPUs take any address. */
 static uint32_t manner_of_alignment(const struct unit *device, LLVMValueRef access, unsigned operand) {
     if (device->gpu->vendor != VENDOR_NVIDIA) return 0;
-    LLVMAttributeRef stated =
-        LLVMIsACallInst(access) ? ir_argument_attribute(access, operand, "align") : NULL;
-    uint64_t bytes = stated                    ? LLVMGetEnumAttributeValue(stated)
-                     : LLVMIsACallInst(access) ? 1
-                                               : LLVMGetAlignment(access);
-    return SIM_ALIGNMENT * (uint32_t)__builtin_ctzll(bytes | SIM_MOST_ALIGNMENT);
+    return SIM_ALIGNMENT * (uint32_t)__builtin_ctzll(stated_alignment(access, operand) | SIM_MOST_ALIGNMENT);
 }
 
 /* Whether these bits of an address stay the same throughout a launch. The simulator sees a site's first

@@ -12,6 +12,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum { DRIVER_VERSION = 13000, MAX_THREADS_Z = 64 };
@@ -241,16 +242,11 @@ enum result cuLaunchKernel(const struct function *function, unsigned teams_x, un
                            unsigned dynamic_shared_bytes, void *stream, void **parameters, void **extra) {
     (void)stream;
     if (parameters) return NOT_SUPPORTED;
-    struct launch launch = {
-        .kernel = function->kernel,
-        .arguments = find_arguments(function->kernel, extra),
-        .device = function->device,
-        .about = function->about,
-        .listed_outputs = function->outputs,
-        .teams = {teams_x, teams_y, teams_z},
-        .threads = {threads_x, threads_y, threads_z},
-        .dynamic_shared_bytes = dynamic_shared_bytes,
-    };
+    struct launch launch = launches_prepare(function);
+    launch.arguments = find_arguments(function->kernel, extra);
+    memcpy(launch.teams, (uint32_t[]){teams_x, teams_y, teams_z}, sizeof launch.teams);
+    memcpy(launch.threads, (uint32_t[]){threads_x, threads_y, threads_z}, sizeof launch.threads);
+    launch.dynamic_shared_bytes = dynamic_shared_bytes;
     check_shape(&launch);
     directives_announce_mappings();
     launch_run(&launch);
